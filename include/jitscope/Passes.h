@@ -1,0 +1,56 @@
+//===- Passes.h - The jitscope LLVM passes ----------------------*- C++ -*-===//
+
+#ifndef JITSCOPE_PASSES_H
+#define JITSCOPE_PASSES_H
+
+#include "llvm/IR/PassManager.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace jitscope {
+
+struct InstrumentOptions {
+  /// A function with fewer instructions, no loop and no call to anything big
+  /// gets no probe. 0 probes everything.
+  unsigned MinSize = 60;
+  /// Globs of function names to probe, however small, even if excluded.
+  std::vector<std::string> Include;
+  /// Globs of function names not to probe.
+  std::vector<std::string> Exclude;
+  /// Leave alone any function that has no "jitscope-name" attribute.
+  bool NamedOnly = false;
+  /// Add a constructor that reports skipped functions and starts a recording.
+  /// A host that runs no constructors does both through recorder.h.
+  bool EmitConstructor = true;
+
+  /// Parses "min-size=N;include=GLOB;exclude=GLOB". Globs may be repeated.
+  static llvm::Expected<InstrumentOptions> parse(llvm::StringRef Text);
+};
+
+/// Inserts opaque entry and exit probes. Run it after optimisation: a probe in
+/// a small function would stop its callers' loops from vectorising.
+class InstrumentPass : public llvm::PassInfoMixin<InstrumentPass> {
+public:
+  explicit InstrumentPass(InstrumentOptions Options = {})
+      : Options(std::move(Options)) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+private:
+  InstrumentOptions Options;
+};
+
+/// Expands probes into the inline fast path. Run it last, on code that nothing
+/// will inline. Code that is not lowered is correct too, only slower.
+class LowerPass : public llvm::PassInfoMixin<LowerPass> {
+public:
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,102 @@
+/*===- probes.h - What instrumented code needs from the runtime ---*- C -*-===*\
+|*
+|* The only place where the passes and the runtime meet. The passes take every
+|* offset from these declarations, so the ABI exists in one copy.
+|*
+\*===----------------------------------------------------------------------===*/
+
+#ifndef JITSCOPE_PROBES_H
+#define JITSCOPE_PROBES_H
+
+#include <stdint.h>
+
+#define JITSCOPE_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+#define JITSCOPE_NOEXCEPT noexcept
+extern "C" {
+#else
+#define JITSCOPE_NOEXCEPT
+#endif
+
+/** Changes when code from an older pass could not run with this runtime. */
+#define JITSCOPE_PROBE_ABI_VERSION 1
+
+/** What a piece of code is to the function that its descriptor names. */
+enum jitscope_role {
+  /** The function itself. */
+  JITSCOPE_ROLE_BODY = 0,
+  /** A wrapper that calls the body once, on behalf of uncompiled code. */
+  JITSCOPE_ROLE_ENTRY = 1,
+  /** A wrapper that calls the body any number of times. */
+  JITSCOPE_ROLE_LOOP = 2,
+  /** The JIT's own support code. It is compiled, but is no user's function. */
+  JITSCOPE_ROLE_INTERNAL = 3
+};
+
+/** Describes a function. The runtime copies it; any string may be null. */
+typedef struct jitscope_function {
+  /** A hash of the name, signature, file, line and role; never 0 in a probe. */
+  uint64_t id;
+  const char *name;
+  const char *signature;
+  const char *symbol;
+  const char *file;
+  /** Why the function has no probe, or null if it has one. */
+  const char *skipped;
+  uint32_t line;
+  /** A jitscope_role. */
+  uint32_t role;
+} jitscope_function;
+
+/** The part of a call-tree node that lowered probes use. Entry does this:
+ *
+ *     caller = *slot;
+ *     child = caller->children[id & caller->mask];
+ *     if (child->counted_id != id) return __jitscope_enter_slow(function);
+ *     ++child->calls;
+ *     *slot = child->target;
+ *     return caller;
+ *
+ * No pointer is ever null, and no node or table is ever freed.
+ */
+typedef struct jitscope_node {
+  /** The function's id, or 0 while its calls must go to the runtime. */
+  uint64_t counted_id;
+  uint64_t calls;
+  /** The node itself, or the ancestor that a recursive call folds into. */
+  struct jitscope_node *target;
+  uint64_t mask;
+  struct jitscope_node **children;
+} jitscope_node;
+
+/** Undoes an entry. It is the caller's node, which exit stores back in the
+ *  slot, unless JITSCOPE_TOKEN_TIMED is set: then the runtime must see it. */
+typedef uint64_t jitscope_token;
+#define JITSCOPE_TOKEN_TIMED 1
+
+/** Distance from the thread pointer to the slot that holds the thread's current
+ *  node. JIT linkers cannot resolve a thread_local; they can resolve this. */
+JITSCOPE_API extern int64_t __jitscope_slot_offset;
+
+/** The probes, as the instrumentation pass inserts them. */
+JITSCOPE_API jitscope_token __jitscope_enter(const jitscope_function *function)
+    JITSCOPE_NOEXCEPT;
+JITSCOPE_API void __jitscope_exit(jitscope_token token) JITSCOPE_NOEXCEPT;
+
+/** What lowered probes call when the inline path does not apply. */
+JITSCOPE_API jitscope_token
+__jitscope_enter_slow(const jitscope_function *function) JITSCOPE_NOEXCEPT;
+JITSCOPE_API void __jitscope_exit_slow(jitscope_token token) JITSCOPE_NOEXCEPT;
+
+/** Called by an instrumented module's constructor, with its skipped functions.
+ *  Unless the program has started a recording itself, the first call starts one
+ *  that is saved at exit, to $JITSCOPE_OUTPUT or profile.jitscope. */
+JITSCOPE_API void __jitscope_module_loaded(const jitscope_function *skipped,
+                                           uint64_t count) JITSCOPE_NOEXCEPT;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,71 @@
+//===- AutomaticRecording.cpp - Profiling a program that does not ask -----===//
+//
+// A program that is merely linked with the runtime is recorded from its first
+// instrumented module to its exit.
+//
+//===----------------------------------------------------------------------===//
+
+#include "jitscope/recorder.h"
+#include "runtime/Process.h"
+#include "runtime/RuntimeScope.h"
+
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <span>
+#include <unistd.h>
+
+using namespace jitscope::runtime;
+
+namespace {
+struct AutomaticRecording {
+  jitscope_recording *Active;
+  std::filesystem::path Output;
+  pid_t Owner;
+};
+} // namespace
+
+static AutomaticRecording *Automatic;
+
+static std::filesystem::path getOutputPath() {
+  const char *Chosen = getenv("JITSCOPE_OUTPUT");
+  // Absolute, because the program may change directory.
+  return std::filesystem::absolute(Chosen && *Chosen ? Chosen
+                                                     : "profile.jitscope");
+}
+
+static bool claimFirstRecording() {
+  RuntimeScope Scope;
+  std::scoped_lock Lock(Process::get().Mutex);
+  return !std::exchange(Process::get().HasEverRecorded, true);
+}
+
+void __jitscope_module_loaded(const jitscope_function *Skipped,
+                              uint64_t Count) noexcept {
+  for (const jitscope_function &Function : std::span(Skipped, Count))
+    jitscope_declare(&Function, /*called_directly=*/true);
+  try {
+    if (!claimFirstRecording())
+      return;
+    Automatic =
+        new AutomaticRecording{jitscope_start(), getOutputPath(), getpid()};
+    jitscope_set_property(Automatic->Active, "command",
+                          program_invocation_name);
+  } catch (const std::exception &Error) {
+    fprintf(stderr, "jitscope: cannot start recording: %s\n", Error.what());
+  }
+}
+
+/// Runs after the program's own destructors and exit handlers.
+__attribute__((destructor)) static void saveAutomaticRecording() {
+  // A forked child would overwrite its parent's profile.
+  if (!Automatic || Automatic->Owner != getpid())
+    return;
+  char *Snapshot = jitscope_snapshot(Automatic->Active);
+  int Error =
+      Snapshot ? jitscope_write(Snapshot, Automatic->Output.c_str()) : ENOMEM;
+  jitscope_free(Snapshot);
+  if (Error)
+    fprintf(stderr, "jitscope: cannot write %s: %s\n",
+            Automatic->Output.c_str(), strerror(Error));
+}

@@ -1,0 +1,17 @@
+find_package(Threads REQUIRED)
+
+jitscope_add_component(jitscope_runtime
+  SOURCES
+    AtomicFile.cpp CallTree.cpp CompileLog.cpp FunctionTable.cpp JsonLine.cpp
+    Node.cpp Process.cpp ProfileWriter.cpp Recording.cpp Sampler.cpp
+    Thread.cpp ThreadSnapshot.cpp
+  USES jitscope_headers Threads::Threads)
+target_compile_definitions(jitscope_runtime PRIVATE
+  JITSCOPE_VERSION="${PROJECT_VERSION}")
+
+add_library(jitscope_rt SHARED AutomaticRecording.cpp Probes.cpp Recorder.cpp)
+target_link_libraries(jitscope_rt PRIVATE jitscope_runtime PUBLIC jitscope_headers)
+jitscope_export_c_abi_only(jitscope_rt)
+# Compiled code and the sampler may outlive a dlclose.
+target_link_options(jitscope_rt PRIVATE LINKER:-z,nodelete)
+install(TARGETS jitscope_rt LIBRARY DESTINATION lib)

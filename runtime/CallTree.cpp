@@ -1,0 +1,144 @@
+//===- CallTree.cpp - One thread's calls and time -------------------------===//
+
+#include "runtime/CallTree.h"
+#include "runtime/Clock.h"
+
+#include <algorithm>
+
+namespace jitscope::runtime {
+
+CallTree::CallTree(jitscope_node *&Slot, uint64_t Now)
+    : Slot(&Slot), ChargedUntilNs(Now) {
+  Owner = &addNode(nullptr, 0, Node::NoFunction);
+  Compiling = &addNode(nullptr, 0, Node::NoFunction);
+  publish(Slot, Owner);
+}
+
+Node &CallTree::addNode(Node *Parent, uint64_t Id, uint32_t Function) {
+  Node &Added = Nodes.emplace_back(Parent, Id, Function);
+  Added.Index = Nodes.size() - 1;
+  return Added;
+}
+
+/// Decides where a recursive call leads. Folding into an ancestor drops the
+/// path in between, and a function dropped from the path would lose the time
+/// of a call that it is still making. So a call folds only across nodes whose
+/// functions appear further up as well. Depth stays bounded, and every
+/// function's total stays exact.
+static void foldIfRecursive(Node &Callee) {
+  bool PathIsRedundant = true;
+  for (Node *Ancestor = Callee.Parent; Ancestor; Ancestor = Ancestor->Parent) {
+    if (Ancestor->Id == Callee.Id) {
+      Callee.Repeats = true;
+      if (PathIsRedundant)
+        Callee.target = Ancestor;
+      return;
+    }
+    PathIsRedundant &= Ancestor->Repeats;
+  }
+}
+
+Node &CallTree::addCallee(uint64_t Id, uint32_t Function) {
+  Node &Callee = addNode(&getCurrent(), Id, Function);
+  foldIfRecursive(Callee);
+  Callee.Parent->addChild(Callee);
+  return Callee;
+}
+
+void CallTree::charge(uint64_t Now) {
+  uint64_t Elapsed = minusOrZero(Now, ChargedUntilNs);
+  // In this order, getOpenInterval cannot see the interval twice.
+  increase(ChargedUntilNs, Elapsed);
+  increase(Owner->SharesTime ? Owner->SharedNs : Owner->ExactNs, Elapsed);
+}
+
+void CallTree::moveTo(Node &NewCurrent, Node &NewOwner) {
+  // Tells the sampler that the pair is changing.
+  publish(Owner, nullptr);
+  publish(*Slot, &NewCurrent);
+  publish(Owner, &NewOwner);
+}
+
+jitscope_token CallTree::pushFrame(Node &Callee, uint64_t Now) {
+  Frames.push_back({&Callee, &getCurrent(), Owner, Now});
+  charge(Now);
+  moveTo(Callee.getTarget(), Callee.getTarget());
+  return ((Frames.size() - 1) << 1) | JITSCOPE_TOKEN_TIMED;
+}
+
+jitscope_token CallTree::enterTimed(Node &Callee, uint64_t Now) {
+  jitscope_token Token = pushFrame(Callee, Now);
+  if (Callee.TimedCalls % WindowCalls == 0) {
+    Callee.WindowStartNs = Now;
+    Callee.WindowBusyNs = 0;
+  }
+  increase(Callee.calls);
+  increase(Callee.TimedCalls);
+  return Token;
+}
+
+void CallTree::exitTimed(jitscope_token Token, uint64_t Now) {
+  uint64_t Depth = Token >> 1;
+  // An outer exit has closed this call already: the thread switched stacks.
+  if (Depth >= Frames.size())
+    return;
+  increase(MissedExits, Frames.size() - 1 - Depth);
+  const Frame &Closed = Frames[Depth];
+  charge(Now);
+  Closed.Callee->WindowBusyNs += minusOrZero(Now, Closed.StartNs);
+  moveTo(*Closed.Caller, *Closed.CallerOwner);
+  Frames.resize(Depth);
+}
+
+bool CallTree::isHotAndShort(const Node &Callee, uint64_t Now) const {
+  if (Callee.TimedCalls == 0 || Callee.TimedCalls % WindowCalls != 0)
+    return false;
+  // Compile times are exact only if these calls can be taken out exactly.
+  if (Callee.Parent == Compiling)
+    return false;
+  // Recursive calls overlap, so their durations may be long, or still unknown,
+  // although they come thick and fast.
+  uint64_t SpanNs = minusOrZero(Now, Callee.WindowStartNs);
+  uint64_t CostNs =
+      Callee.target == &Callee ? std::min(SpanNs, Callee.WindowBusyNs) : SpanNs;
+  return CostNs < WindowCalls * ShortCallNs;
+}
+
+void CallTree::makeCounted(Node &Callee, uint64_t Now) {
+  charge(Now);
+  publish(Callee.Parent->SharesTime, true);
+  Callee.Parent->countInline(Callee);
+}
+
+jitscope_token CallTree::beginCompiling(uint64_t Now) {
+  return pushFrame(*Compiling, Now);
+}
+
+uint64_t CallTree::getCompilingNs(uint64_t Now) {
+  charge(Now);
+  return Compiling->ExactNs;
+}
+
+std::optional<CallTree::Position> CallTree::sample() const {
+  const Node *Seen = observe(Owner);
+  if (!Seen)
+    return std::nullopt;
+  const auto *Current = static_cast<const Node *>(observe(*Slot));
+  if (observe(Owner) != Seen)
+    return std::nullopt;
+  return Position{Seen, Current};
+}
+
+std::optional<CallTree::OpenInterval>
+CallTree::getOpenInterval(uint64_t Now) const {
+  const Node *Seen = observe(Owner);
+  if (!Seen)
+    return std::nullopt;
+  bool Shared = observe(Seen->SharesTime);
+  uint64_t ChargedNs = observe(Shared ? Seen->SharedNs : Seen->ExactNs);
+  // If the thread moves on meanwhile, this comes out short, never long.
+  ChargedNs += minusOrZero(Now, observe(ChargedUntilNs));
+  return OpenInterval{Seen, Shared, ChargedNs};
+}
+
+} // namespace jitscope::runtime

@@ -1,0 +1,122 @@
+//===- CallTree.h - One thread's calls and time -----------------*- C++ -*-===//
+//
+// Every call moves the *current* node. A timed call also reads the clock and
+// becomes the *owner*: each interval between two clock reads is charged to the
+// one node that owned it. No nanosecond is charged twice, whatever recursion
+// does, so self times add up by construction.
+//
+// A counted call leaves the owner alone. The sampler notes (owner, current)
+// pairs, and reports divide the owner's shared time in their proportions.
+//
+// The tree takes time as an argument, so that its tests are exact.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_RUNTIME_CALLTREE_H
+#define JITSCOPE_RUNTIME_CALLTREE_H
+
+#include "runtime/Node.h"
+#include "runtime/SingleWriter.h"
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+namespace jitscope::runtime {
+
+class CallTree {
+public:
+  /// A node is judged after each run of this many timed calls...
+  static constexpr uint64_t WindowCalls = 1024;
+  /// ...and stops being timed if they were shorter than this on average: two
+  /// clock reads would then cost more than about 1%.
+  static constexpr uint64_t ShortCallNs = 5000;
+
+  /// \p Slot is where generated code keeps the current node.
+  CallTree(jitscope_node *&Slot, uint64_t Now);
+
+  //===-- For the tree's own thread ---------------------------------------===//
+
+  Node &getCurrent() const { return *static_cast<Node *>(*Slot); }
+
+  /// Adds a callee to the current node. Must not overlap with getNodes().
+  Node &addCallee(uint64_t Id, uint32_t Function);
+
+  jitscope_token enterCounted(Node &Callee) {
+    jitscope_node *Caller = *Slot;
+    increase(Callee.calls);
+    publish(*Slot, Callee.target);
+    return reinterpret_cast<jitscope_token>(Caller);
+  }
+
+  jitscope_token enterTimed(Node &Callee, uint64_t Now);
+
+  /// Also closes the timed calls inside it that missed their own exits.
+  void exitTimed(jitscope_token Token, uint64_t Now);
+
+  /// Whether \p Callee has just completed a window of short calls.
+  bool isHotAndShort(const Node &Callee, uint64_t Now) const;
+
+  /// Stops timing \p Callee, a child of the current node.
+  void makeCounted(Node &Callee, uint64_t Now);
+
+  /// Stops charging the open calls, until exitTimed gets the token.
+  jitscope_token beginCompiling(uint64_t Now);
+
+  /// Time spent compiling so far, less the probed calls made meanwhile.
+  uint64_t getCompilingNs(uint64_t Now);
+
+  /// Charges the owner with the time since the last clock read.
+  void charge(uint64_t Now);
+
+  /// Stops the clock for good, as the thread is gone or about to go.
+  void close() { publish(Owner, nullptr); }
+
+  //===-- For any thread --------------------------------------------------===//
+
+  /// Parents come before their children.
+  const std::deque<Node> &getNodes() const { return Nodes; }
+  uint64_t getMissedExits() const { return observe(MissedExits); }
+
+  struct Position {
+    const Node *Owner;
+    const Node *Current;
+  };
+  /// Where the thread is, unless it is just changing owner or has closed.
+  std::optional<Position> sample() const;
+
+  struct OpenInterval {
+    const Node *Owner;
+    bool Shared;
+    /// The owner's shared or exact time, with this interval included.
+    uint64_t ChargedNs;
+  };
+  /// The time that has passed but that no clock read has charged yet.
+  std::optional<OpenInterval> getOpenInterval(uint64_t Now) const;
+
+private:
+  /// A timed call in progress, and what to go back to.
+  struct Frame {
+    Node *Callee;
+    Node *Caller;
+    Node *CallerOwner;
+    uint64_t StartNs;
+  };
+
+  Node &addNode(Node *Parent, uint64_t Id, uint32_t Function);
+  jitscope_token pushFrame(Node &Callee, uint64_t Now);
+  void moveTo(Node &NewCurrent, Node &NewOwner);
+
+  std::deque<Node> Nodes;
+  std::vector<Frame> Frames;
+  jitscope_node **Slot;
+  /// A second root, which is current while the thread compiles.
+  Node *Compiling;
+  Node *Owner;
+  uint64_t ChargedUntilNs;
+  uint64_t MissedExits = 0;
+};
+
+} // namespace jitscope::runtime
+
+#endif

@@ -1,0 +1,25 @@
+//===- Clock.h - The runtime's one clock ------------------------*- C++ -*-===//
+
+#ifndef JITSCOPE_RUNTIME_CLOCK_H
+#define JITSCOPE_RUNTIME_CLOCK_H
+
+#include <cstdint>
+#include <ctime>
+
+namespace jitscope::runtime {
+
+/// Nanoseconds on a clock that all threads and processes of a machine share.
+inline uint64_t now(clockid_t Clock = CLOCK_MONOTONIC) {
+  timespec Time;
+  clock_gettime(Clock, &Time);
+  return (uint64_t(Time.tv_sec) * 1'000'000'000) + uint64_t(Time.tv_nsec);
+}
+
+/// A difference of figures that were read at slightly different moments.
+inline uint64_t minusOrZero(uint64_t Later, uint64_t Earlier) {
+  return Later > Earlier ? Later - Earlier : 0;
+}
+
+} // namespace jitscope::runtime
+
+#endif

@@ -1,0 +1,81 @@
+//===- Node.h - One calling context and its children ------------*- C++ -*-===//
+
+#ifndef JITSCOPE_RUNTIME_NODE_H
+#define JITSCOPE_RUNTIME_NODE_H
+
+#include "jitscope/probes.h"
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace jitscope::runtime {
+
+/// Misses every look-up. It fills empty table entries, and is the current node
+/// of a thread that has not run a probe yet. Nothing writes to it.
+extern jitscope_node Sentinel;
+
+/// A function, as called along one path from the root. It is also the edge from
+/// its parent: a folded recursive call has its own node, which holds its count
+/// and whose target is an ancestor.
+struct Node : jitscope_node {
+  static constexpr uint32_t NoFunction = UINT32_MAX;
+
+  /// With no arguments, a root.
+  explicit Node(Node *Parent = nullptr, uint64_t Id = 0,
+                uint32_t Function = NoFunction);
+  Node(const Node &) = delete;
+  Node &operator=(const Node &) = delete;
+
+  Node &getTarget() const { return *static_cast<Node *>(target); }
+  bool isCounted() const { return counted_id != 0; }
+
+  Node *findChild(uint64_t ChildId) const {
+    for (uint64_t I = ChildId;; ++I) {
+      jitscope_node *Entry = children[I & mask];
+      if (Entry == &Sentinel)
+        return nullptr;
+      if (static_cast<Node *>(Entry)->Id == ChildId)
+        return static_cast<Node *>(Entry);
+    }
+  }
+
+  void addChild(Node &Child);
+
+  /// Lets lowered probes count \p Child without calling the runtime.
+  void countInline(Node &Child);
+
+  Node *const Parent;
+  const uint64_t Id;
+  /// Index in the FunctionTable.
+  const uint32_t Function;
+  /// Position in the tree's order of creation.
+  uint32_t Index = 0;
+  /// The same function is also further up the path.
+  bool Repeats = false;
+  /// Some child is counted, so time charged here is no longer all its own.
+  bool SharesTime = false;
+
+  uint64_t TimedCalls = 0;
+  /// Time known to be this node's own.
+  uint64_t ExactNs = 0;
+  /// Time that samples divide between this node and its counted callees.
+  uint64_t SharedNs = 0;
+
+  /// The latest run of timed calls, which decides whether to keep timing.
+  uint64_t WindowStartNs = 0;
+  uint64_t WindowBusyNs = 0;
+
+private:
+  void resize(uint64_t Size);
+
+  uint32_t ChildCount = 0;
+  /// `children` is the last of these: a hash table with linear probing, whose
+  /// first probe is the inline fast path. Earlier ones stay, because a signal
+  /// handler may resize the table under an interrupted probe.
+  std::vector<std::unique_ptr<jitscope_node *[]>> Tables;
+};
+
+} // namespace jitscope::runtime
+
+#endif

@@ -1,0 +1,91 @@
+//===- Probes.cpp - What instrumented code calls --------------------------===//
+
+#include "jitscope/probes.h"
+#include "runtime/Clock.h"
+#include "runtime/Process.h"
+#include "runtime/RuntimeScope.h"
+
+#include <bit>
+
+using namespace jitscope::runtime;
+
+int64_t __jitscope_slot_offset;
+
+__attribute__((constructor)) static void exportSlotOffset() {
+  __jitscope_slot_offset = reinterpret_cast<char *>(&Locals.Current) -
+                           static_cast<char *>(__builtin_thread_pointer());
+}
+
+/// Its exit changes nothing, and its time and callees go to its caller.
+static jitscope_token loseCall() {
+  LostCalls.fetch_add(1, std::memory_order_relaxed);
+  return reinterpret_cast<jitscope_token>(Locals.Current);
+}
+
+static Node *addCallee(CallTree &Tree, const jitscope_function &Function) {
+  Process &Shared = Process::get();
+  std::scoped_lock Lock(Shared.Mutex);
+  if (Shared.NodeCount == Process::MaxNodes)
+    return nullptr;
+  ++Shared.NodeCount;
+  return &Tree.addCallee(Function.id, Shared.Functions.intern(Function));
+}
+
+static bool canSample() {
+  Process &Shared = Process::get();
+  std::scoped_lock Lock(Shared.Mutex);
+  return Shared.Sampling.addCountedNode();
+}
+
+static jitscope_token enter(const jitscope_function &Function) {
+  CallTree &Tree = Process::get().getThisThread().Tree;
+  Node *Callee = Tree.getCurrent().findChild(Function.id);
+  if (!Callee)
+    Callee = addCallee(Tree, Function);
+  if (!Callee)
+    return loseCall();
+
+  if (!Callee->isCounted()) {
+    uint64_t Now = now();
+    if (!Tree.isHotAndShort(*Callee, Now) || !canSample())
+      return Tree.enterTimed(*Callee, Now);
+    Tree.makeCounted(*Callee, now());
+  }
+  return Tree.enterCounted(*Callee);
+}
+
+jitscope_token
+__jitscope_enter_slow(const jitscope_function *Function) noexcept {
+  RuntimeScope Scope;
+  if (Scope.isNested())
+    return loseCall();
+  try {
+    return enter(*Function);
+  } catch (const std::exception &) {
+    return loseCall();
+  }
+}
+
+void __jitscope_exit_slow(jitscope_token Token) noexcept {
+  RuntimeScope Scope;
+  if (!Scope.isNested() && Locals.Recorded)
+    Locals.Recorded->Tree.exitTimed(Token, now());
+}
+
+jitscope_token __jitscope_enter(const jitscope_function *Function) noexcept {
+  jitscope_node *Caller = Locals.Current;
+  uint64_t Entry = Function->id & observe(Caller->mask);
+  jitscope_node *Callee = Caller->children[Entry];
+  if (Callee->counted_id != Function->id)
+    return __jitscope_enter_slow(Function);
+  increase(Callee->calls);
+  publish(Locals.Current, Callee->target);
+  return reinterpret_cast<jitscope_token>(Caller);
+}
+
+void __jitscope_exit(jitscope_token Token) noexcept {
+  if (Token & JITSCOPE_TOKEN_TIMED)
+    __jitscope_exit_slow(Token);
+  else
+    publish(Locals.Current, std::bit_cast<jitscope_node *>(Token));
+}

@@ -1,0 +1,54 @@
+//===- Process.h - The state that all threads share -------------*- C++ -*-===//
+
+#ifndef JITSCOPE_RUNTIME_PROCESS_H
+#define JITSCOPE_RUNTIME_PROCESS_H
+
+#include "runtime/FunctionTable.h"
+#include "runtime/Sampler.h"
+#include "runtime/Thread.h"
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <pthread.h>
+
+namespace jitscope::runtime {
+
+/// Probes record whether or not anyone is listening, and a recording is the
+/// difference between two looks at this state. Nothing is ever reset or freed,
+/// so no running call can be left with a stale token.
+struct Process {
+  /// About 1 GB of nodes. Calls that need more are counted as lost.
+  static constexpr uint64_t MaxNodes = 1 << 22;
+
+  /// Never destroyed: probes may run during and after static destruction.
+  static Process &get();
+
+  /// The calling thread's record, which is created on first use.
+  Thread &getThisThread();
+
+  /// Guards the members below, and every thread's list of nodes, samples and
+  /// compilations. A probe takes it only to add a node or to stop timing one.
+  std::mutex Mutex;
+  FunctionTable Functions;
+  std::deque<Thread> Threads;
+  /// The threads that have not ended.
+  std::vector<Thread *> LiveThreads;
+  Sampler Sampling{*this};
+  uint64_t NodeCount = 0;
+  bool HasEverRecorded = false;
+
+private:
+  Process();
+  static void onThreadEnd(void *Self);
+  void forgetOtherThreads();
+
+  pthread_key_t ThreadEndKey = 0;
+};
+
+/// Calls that no tree could take: see RuntimeScope and Process::MaxNodes.
+extern constinit std::atomic<uint64_t> LostCalls;
+
+} // namespace jitscope::runtime
+
+#endif

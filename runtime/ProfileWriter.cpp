@@ -1,0 +1,149 @@
+//===- ProfileWriter.cpp - The profile file's contents --------------------===//
+
+#include "runtime/ProfileWriter.h"
+#include "runtime/Clock.h"
+#include "runtime/JsonLine.h"
+
+#include <sys/utsname.h>
+
+namespace jitscope::runtime {
+
+static constexpr uint64_t FormatVersion = 1;
+
+static JsonLine beginRecord(std::string &Out, std::string_view Type) {
+  return JsonLine(Out).text("type", Type);
+}
+
+static std::string_view getRoleName(uint32_t Role) {
+  switch (Role) {
+  case JITSCOPE_ROLE_ENTRY:
+    return "entry";
+  case JITSCOPE_ROLE_LOOP:
+    return "loop";
+  case JITSCOPE_ROLE_INTERNAL:
+    return "internal";
+  default:
+    return "body";
+  }
+}
+
+static std::string_view getCacheName(int Cache) {
+  switch (Cache) {
+  case JITSCOPE_CACHE_HIT:
+    return "hit";
+  case JITSCOPE_CACHE_MISS:
+    return "miss";
+  case JITSCOPE_CACHE_UNCACHEABLE:
+    return "uncacheable";
+  default:
+    return "off";
+  }
+}
+
+static void writeProcess(std::string &Out, const ProcessSnapshot &Snapshot) {
+  utsname System{};
+  uname(&System);
+  JsonLine Line = beginRecord(Out, "process");
+  Line.number("pid", Snapshot.SystemId)
+      .text("host", System.nodename)
+      .number("start_ns", Snapshot.StartNs)
+      .number("start_unix_ns", Snapshot.StartUnixNs)
+      .number("wall_ns", Snapshot.WallNs)
+      .number("lost_calls", Snapshot.LostCalls)
+      .beginObject("properties");
+  for (const auto &[Key, Value] : Snapshot.Properties)
+    Line.text(Key, Value);
+  Line.endObject().end();
+}
+
+static void writeFunction(std::string &Out, size_t Id, const Function &F) {
+  beginRecord(Out, "function")
+      .number("id", Id)
+      .text("name", F.Name)
+      .optionalText("signature", F.Signature)
+      .optionalText("symbol", F.Symbol)
+      .optionalText("file", F.File)
+      .number("line", F.Line)
+      .text("role", getRoleName(F.Role))
+      .optionalText("skipped", F.Skipped)
+      .flag("called_directly", F.CalledDirectly)
+      .end();
+}
+
+static void writeNode(std::string &Out, size_t Id, const NodeSnapshot &N) {
+  JsonLine Line = beginRecord(Out, "node");
+  Line.number("id", Id);
+  if (N.Parent)
+    Line.number("parent", *N.Parent)
+        .number("function", N.Function)
+        .number("calls", N.Calls)
+        .number("timed_calls", N.TimedCalls);
+  if (N.Target != Id)
+    Line.number("folds_into", N.Target);
+  if (N.ExactNs)
+    Line.number("exact_ns", N.ExactNs);
+  if (N.SharedNs)
+    Line.number("shared_ns", N.SharedNs);
+  Line.end();
+}
+
+static void writeCompilation(std::string &Out, size_t Id, const Compilation &C,
+                             uint64_t OriginNs) {
+  JsonLine Line = beginRecord(Out, "compilation");
+  Line.number("id", Id)
+      .number("function", C.Function)
+      .optionalText("part", C.Part)
+      .number("start_ns", minusOrZero(C.StartNs, OriginNs));
+  if (C.Parent)
+    Line.number("parent", *C.Parent);
+  if (C.Result)
+    Line.text("cache", getCacheName(C.Result->Cache))
+        .optionalText("reason", C.Result->Reason)
+        .optionalText("error", C.Result->Error);
+  Line.flag("unfinished", !C.Result).beginObject("phases");
+  for (const Compilation::Phase &Phase : C.Phases)
+    Line.number(Phase.Name, Phase.SelfNs);
+  Line.endObject().end();
+}
+
+static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
+                        uint64_t OriginNs) {
+  if (!IsMain && T.Nodes.empty() && T.Compilations.empty())
+    return;
+  beginRecord(Out, "thread")
+      .number("tid", T.SystemId)
+      .flag("main", IsMain)
+      .number("missed_exits", T.MissedExits)
+      .end();
+  for (size_t I = 0; I < T.Nodes.size(); ++I)
+    writeNode(Out, I, T.Nodes[I]);
+  for (const auto &[Where, WeightNs] : T.Samples)
+    beginRecord(Out, "sample")
+        .number("owner", Where.first)
+        .number("node", Where.second)
+        .number("weight_ns", WeightNs)
+        .end();
+  for (size_t I = 0; I < T.Compilations.size(); ++I)
+    writeCompilation(Out, I, T.Compilations[I], OriginNs);
+}
+
+std::string formatProfile(const ProcessSnapshot &Snapshot) {
+  std::string Out;
+  JsonLine(Out)
+      .text("format", "jitscope")
+      .number("version", FormatVersion)
+      .text("producer", "jitscope " JITSCOPE_VERSION)
+      .end();
+  writeProcess(Out, Snapshot);
+  for (const std::string &Warning : Snapshot.Warnings)
+    beginRecord(Out, "warning").text("text", Warning).end();
+  for (size_t I = 0; I < Snapshot.Functions.size(); ++I)
+    writeFunction(Out, I, Snapshot.Functions[I]);
+  for (size_t I = 0; I < Snapshot.Threads.size(); ++I)
+    writeThread(Out, Snapshot.Threads[I], I == Snapshot.MainThread,
+                Snapshot.StartNs);
+  beginRecord(Out, "end").end();
+  return Out;
+}
+
+} // namespace jitscope::runtime

@@ -1,0 +1,129 @@
+//===- Recorder.cpp - The C ABI of recorder.h -----------------------------===//
+
+#include "jitscope/recorder.h"
+#include "runtime/AtomicFile.h"
+#include "runtime/Clock.h"
+#include "runtime/Process.h"
+#include "runtime/ProfileWriter.h"
+#include "runtime/RuntimeScope.h"
+
+#include <cstring>
+
+using namespace jitscope::runtime;
+
+struct jitscope_recording : Recording {};
+
+/// Runs \p Action inside the runtime, and turns exceptions into errno values.
+template <typename ActionT> static int guarded(ActionT Action) {
+  RuntimeScope Scope;
+  if (Scope.isNested())
+    return EDEADLK;
+  try {
+    return Action();
+  } catch (const std::system_error &Error) {
+    return Error.code().value();
+  } catch (const std::exception &) {
+    return ENOMEM;
+  }
+}
+
+/// The same, with the mutex held and this thread's compilations at hand.
+template <typename ActionT> static int withCompileLog(ActionT Action) {
+  return guarded([&] {
+    CompileLog &Log = Process::get().getThisThread().Compilations;
+    std::scoped_lock Lock(Process::get().Mutex);
+    return Action(Log);
+  });
+}
+
+jitscope_recording *jitscope_start() noexcept {
+  jitscope_recording *Started = nullptr;
+  guarded([&] {
+    Started = new jitscope_recording;
+    return 0;
+  });
+  return Started;
+}
+
+void jitscope_stop(jitscope_recording *Active) noexcept {
+  RuntimeScope Scope;
+  delete Active;
+}
+
+int jitscope_set_property(jitscope_recording *Active, const char *Key,
+                          const char *Value) noexcept {
+  if (!Active || !Key || !Value)
+    return EINVAL;
+  return guarded([&] {
+    Active->setProperty(Key, Value);
+    return 0;
+  });
+}
+
+int jitscope_warn(jitscope_recording *Active, const char *Text) noexcept {
+  if (!Active || !Text)
+    return EINVAL;
+  return guarded([&] {
+    Active->warn(Text);
+    return 0;
+  });
+}
+
+char *jitscope_snapshot(jitscope_recording *Active) noexcept {
+  char *Contents = nullptr;
+  if (Active)
+    guarded([&] {
+      Contents = strdup(formatProfile(Active->takeSnapshot()).c_str());
+      return 0;
+    });
+  return Contents;
+}
+
+void jitscope_free(char *Snapshot) noexcept { free(Snapshot); }
+
+int jitscope_write(const char *Snapshot, const char *Path) noexcept {
+  if (!Snapshot || !Path)
+    return EINVAL;
+  return guarded([&] { return writeAtomically(Path, Snapshot); });
+}
+
+int jitscope_declare(const jitscope_function *Declared,
+                     int CalledDirectly) noexcept {
+  if (!Declared)
+    return EINVAL;
+  return guarded([&] {
+    std::scoped_lock Lock(Process::get().Mutex);
+    Process::get().Functions.intern(*Declared, CalledDirectly != 0);
+    return 0;
+  });
+}
+
+int jitscope_compile_begin(const jitscope_function *Compiled, const char *Part,
+                           const char *Phase) noexcept {
+  if (!Compiled || !Phase)
+    return EINVAL;
+  return withCompileLog([&](CompileLog &Log) {
+    Log.begin(Process::get().Functions.intern(*Compiled), copyOrEmpty(Part),
+              Phase, now());
+    return 0;
+  });
+}
+
+int jitscope_compile_phase(const char *Phase) noexcept {
+  return withCompileLog([&](CompileLog &Log) {
+    if (!Phase || !Log.isCompiling())
+      return EINVAL;
+    Log.setPhase(Phase, now());
+    return 0;
+  });
+}
+
+int jitscope_compile_end(int Cache, const char *Reason,
+                         const char *Error) noexcept {
+  return withCompileLog([&](CompileLog &Log) {
+    if (!Log.isCompiling())
+      return EINVAL;
+    Log.end({Cache, copyOrEmpty(Reason), copyOrEmpty(Error)}, now());
+    return 0;
+  });
+}

@@ -1,0 +1,44 @@
+//===- Recording.h - What has happened since some moment --------*- C++ -*-===//
+
+#ifndef JITSCOPE_RUNTIME_RECORDING_H
+#define JITSCOPE_RUNTIME_RECORDING_H
+
+#include "runtime/FunctionTable.h"
+#include "runtime/ThreadSnapshot.h"
+
+namespace jitscope::runtime {
+
+/// Everything that goes into a profile file.
+struct ProcessSnapshot {
+  pid_t SystemId = 0;
+  uint64_t StartNs = 0;
+  uint64_t StartUnixNs = 0;
+  uint64_t WallNs = 0;
+  uint64_t LostCalls = 0;
+  std::map<std::string, std::string> Properties;
+  std::vector<std::string> Warnings;
+  std::vector<Function> Functions;
+  std::vector<ThreadSnapshot> Threads;
+  /// Index of the thread that started the recording.
+  size_t MainThread = 0;
+};
+
+class Recording {
+public:
+  Recording();
+  ~Recording();
+  Recording(const Recording &) = delete;
+  Recording &operator=(const Recording &) = delete;
+
+  void setProperty(const std::string &Key, std::string Value);
+  void warn(std::string Text);
+  ProcessSnapshot takeSnapshot() const;
+
+private:
+  /// The figures at the start, and the properties and warnings so far.
+  ProcessSnapshot Start;
+};
+
+} // namespace jitscope::runtime
+
+#endif

@@ -1,0 +1,70 @@
+//===- Sampler.cpp - The thread that times counted nodes ------------------===//
+
+#include "runtime/Sampler.h"
+#include "runtime/Clock.h"
+#include "runtime/Process.h"
+
+#include <csignal>
+#include <random>
+#include <thread>
+#include <utility>
+
+namespace jitscope::runtime {
+
+bool Sampler::addRecording() {
+  ++Recordings;
+  return !HasCountedNodes || start();
+}
+
+bool Sampler::addCountedNode() {
+  if (Recordings > 0 && !start())
+    return false;
+  HasCountedNodes = true;
+  return true;
+}
+
+bool Sampler::start() {
+  if (Running)
+    return true;
+  // The thread inherits this mask, so it never takes the program's signals.
+  sigset_t All, Previous;
+  sigfillset(&All);
+  pthread_sigmask(SIG_SETMASK, &All, &Previous);
+  try {
+    std::thread(&Sampler::run, this).detach();
+    Running = true;
+  } catch (const std::exception &) {
+    Running = false;
+  }
+  pthread_sigmask(SIG_SETMASK, &Previous, nullptr);
+  return Running;
+}
+
+void Sampler::run() {
+  Locals.Unavailable = true;
+  pthread_setname_np(pthread_self(), "jitscope");
+  uint64_t PreviousNs = now();
+  // A fixed period could fall into step with a periodic program.
+  std::minstd_rand Random(PreviousNs);
+  std::uniform_int_distribution<int> PeriodUs(500, 1500);
+  while (true) {
+    std::this_thread::sleep_for(std::chrono::microseconds(PeriodUs(Random)));
+    std::scoped_lock Lock(Shared.Mutex);
+    if (Recordings == 0) {
+      Running = false;
+      return;
+    }
+    // On a busy machine samples come late, and each stands for more time.
+    uint64_t Now = now();
+    uint64_t WeightNs = Now - std::exchange(PreviousNs, Now);
+    try {
+      for (Thread *Live : Shared.LiveThreads)
+        Live->takeSample(WeightNs);
+    } catch (const std::bad_alloc &) {
+      // Estimates are proportions, which one sample fewer does not bias.
+      continue;
+    }
+  }
+}
+
+} // namespace jitscope::runtime

@@ -1,0 +1,41 @@
+//===- Sampler.h - The thread that times counted nodes ----------*- C++ -*-===//
+
+#ifndef JITSCOPE_RUNTIME_SAMPLER_H
+#define JITSCOPE_RUNTIME_SAMPLER_H
+
+namespace jitscope::runtime {
+
+struct Process;
+
+/// Reads each thread's current node about once a millisecond. It sends no
+/// signals, and its thread exists only while there is both a recording and a
+/// counted node. Callers hold the process's mutex.
+class Sampler {
+public:
+  explicit Sampler(Process &Shared) : Shared(Shared) {}
+
+  /// These two return false if the thread is needed and cannot be started.
+  bool addRecording();
+  bool addCountedNode();
+
+  void removeRecording() { --Recordings; }
+
+  /// A child has neither the thread nor its parent's recordings.
+  void resetAfterFork() {
+    Recordings = 0;
+    Running = false;
+  }
+
+private:
+  bool start();
+  void run();
+
+  Process &Shared;
+  unsigned Recordings = 0;
+  bool HasCountedNodes = false;
+  bool Running = false;
+};
+
+} // namespace jitscope::runtime
+
+#endif

@@ -1,0 +1,20 @@
+//===- Thread.cpp - Everything recorded about one thread ------------------===//
+
+#include "runtime/Thread.h"
+
+#include <unistd.h>
+
+namespace jitscope::runtime {
+
+constinit thread_local ThreadLocals Locals;
+
+Thread::Thread(jitscope_node *&Slot, uint64_t Now)
+    : SystemId(gettid()), Tree(Slot, Now), Compilations(Tree) {}
+
+void Thread::takeSample(uint64_t WeightNs) {
+  std::optional<CallTree::Position> Where = Tree.sample();
+  if (Where && observe(Where->Owner->SharesTime))
+    Samples[{Where->Owner->Index, Where->Current->Index}] += WeightNs;
+}
+
+} // namespace jitscope::runtime

@@ -1,0 +1,43 @@
+//===- Thread.h - Everything recorded about one thread ----------*- C++ -*-===//
+
+#ifndef JITSCOPE_RUNTIME_THREAD_H
+#define JITSCOPE_RUNTIME_THREAD_H
+
+#include "runtime/CallTree.h"
+#include "runtime/CompileLog.h"
+
+#include <map>
+#include <sys/types.h>
+
+namespace jitscope::runtime {
+
+/// Sampled time, by the indices of the owner and the current node.
+using SampleWeights = std::map<std::pair<uint32_t, uint32_t>, uint64_t>;
+
+struct Thread {
+  Thread(jitscope_node *&Slot, uint64_t Now);
+
+  /// Adds \p WeightNs to where the thread is, if that decides any time.
+  void takeSample(uint64_t WeightNs);
+
+  pid_t SystemId;
+  CallTree Tree;
+  CompileLog Compilations;
+  SampleWeights Samples;
+};
+
+/// The calling thread's state. It sits at a fixed offset from the thread
+/// pointer, in the little room that the loader keeps for such data.
+struct ThreadLocals {
+  jitscope_node *Current = &Sentinel;
+  Thread *Recorded = nullptr;
+  /// Set while the runtime runs on this thread, and once the thread is ending.
+  /// A probe in a signal handler or in malloc must then not come in.
+  bool Unavailable = false;
+};
+extern constinit thread_local ThreadLocals Locals
+    __attribute__((tls_model("initial-exec")));
+
+} // namespace jitscope::runtime
+
+#endif

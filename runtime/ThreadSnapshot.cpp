@@ -1,0 +1,96 @@
+//===- ThreadSnapshot.cpp - A copy of one thread's figures ----------------===//
+
+#include "runtime/ThreadSnapshot.h"
+#include "runtime/Clock.h"
+
+#include <algorithm>
+
+namespace jitscope::runtime {
+
+static NodeSnapshot copyNode(const Node &Source) {
+  // Read first, so that it cannot exceed the calls.
+  uint64_t TimedCalls = observe(Source.TimedCalls);
+  bool Counted = observe(Source.counted_id) != 0;
+  return {.Parent = Source.Parent ? std::optional(Source.Parent->Index)
+                                  : std::nullopt,
+          .Target = Source.getTarget().Index,
+          .Function = Source.Function,
+          .Calls = Counted ? observe(Source.calls) : TimedCalls,
+          .TimedCalls = TimedCalls,
+          .ExactNs = observe(Source.ExactNs),
+          .SharedNs = observe(Source.SharedNs)};
+}
+
+ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
+  auto Open = Source.Tree.getOpenInterval(Now);
+  ThreadSnapshot Copy{.SystemId = Source.SystemId,
+                      .Samples = Source.Samples,
+                      .Compilations = Source.Compilations.getAll(),
+                      .MissedExits = Source.Tree.getMissedExits()};
+  Copy.Nodes.reserve(Source.Tree.getNodes().size());
+  for (const Node &N : Source.Tree.getNodes())
+    Copy.Nodes.push_back(copyNode(N));
+
+  if (Open) {
+    NodeSnapshot &Owner = Copy.Nodes[Open->Owner->Index];
+    uint64_t &ChargedNs = Open->Shared ? Owner.SharedNs : Owner.ExactNs;
+    // The thread may have charged the interval itself by now.
+    ChargedNs = std::max(ChargedNs, Open->ChargedNs);
+  }
+  return Copy;
+}
+
+void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
+  for (size_t I = 0; I < Earlier.Nodes.size(); ++I)
+    for (auto Figure : {&NodeSnapshot::Calls, &NodeSnapshot::TimedCalls,
+                        &NodeSnapshot::ExactNs, &NodeSnapshot::SharedNs})
+      Nodes[I].*Figure =
+          minusOrZero(Nodes[I].*Figure, Earlier.Nodes[I].*Figure);
+
+  for (const auto &[Where, WeightNs] : Earlier.Samples)
+    Samples[Where] -= WeightNs;
+  std::erase_if(Samples, [](const auto &Sample) { return !Sample.second; });
+
+  size_t Old = Earlier.Compilations.size();
+  Compilations.erase(Compilations.begin(),
+                     Compilations.begin() + ptrdiff_t(Old));
+  for (Compilation &C : Compilations)
+    C.Parent = C.Parent && *C.Parent >= Old ? std::optional(*C.Parent - Old)
+                                            : std::nullopt;
+  MissedExits -= Earlier.MissedExits;
+}
+
+static std::vector<bool> findActiveNodes(const ThreadSnapshot &Snapshot) {
+  std::vector<bool> Active(Snapshot.Nodes.size());
+  for (const auto &[Where, WeightNs] : Snapshot.Samples)
+    Active[Where.first] = Active[Where.second] = true;
+  for (size_t I = Snapshot.Nodes.size(); I-- > 0;) {
+    const NodeSnapshot &N = Snapshot.Nodes[I];
+    if (N.Parent && (Active[I] || N.Calls || N.ExactNs || N.SharedNs))
+      Active[I] = Active[*N.Parent] = true;
+  }
+  return Active;
+}
+
+void ThreadSnapshot::dropIdleNodes() {
+  std::vector<bool> Active = findActiveNodes(*this);
+  std::vector<uint32_t> NewIndex(Nodes.size());
+  uint32_t Kept = 0;
+  for (size_t I = 0; I < Nodes.size(); ++I) {
+    if (!Active[I])
+      continue;
+    NewIndex[I] = Kept;
+    NodeSnapshot &Moved = Nodes[Kept++] = Nodes[I];
+    Moved.Target = NewIndex[Moved.Target];
+    if (Moved.Parent)
+      Moved.Parent = NewIndex[*Moved.Parent];
+  }
+  Nodes.resize(Kept);
+
+  SampleWeights Renumbered;
+  for (const auto &[Where, WeightNs] : Samples)
+    Renumbered[{NewIndex[Where.first], NewIndex[Where.second]}] = WeightNs;
+  Samples = std::move(Renumbered);
+}
+
+} // namespace jitscope::runtime
