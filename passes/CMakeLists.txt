@@ -1,0 +1,17 @@
+set(JITSCOPE_LLVM_MAJOR 22 CACHE STRING "The LLVM major version to build for")
+find_package(LLVM ${JITSCOPE_LLVM_MAJOR}.1 REQUIRED CONFIG
+  HINTS /usr/lib/llvm-${JITSCOPE_LLVM_MAJOR})
+set(LLVM_TOOLS_BINARY_DIR ${LLVM_TOOLS_BINARY_DIR} PARENT_SCOPE)
+
+# Headers only: each host decides which copy of LLVM the passes run on.
+add_library(jitscope_llvm_headers INTERFACE)
+separate_arguments(llvm_definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
+target_include_directories(jitscope_llvm_headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(jitscope_llvm_headers INTERFACE
+  ${llvm_definitions} -fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+
+add_subdirectory(support)
+add_subdirectory(instrument)
+add_subdirectory(lower)
+add_subdirectory(plugin)
+add_subdirectory(bridge)

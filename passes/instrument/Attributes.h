@@ -1,0 +1,28 @@
+//===- Attributes.h - Function attributes that the pass knows ---*- C++ -*-===//
+
+#ifndef JITSCOPE_INSTRUMENT_ATTRIBUTES_H
+#define JITSCOPE_INSTRUMENT_ATTRIBUTES_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace jitscope::attribute {
+
+// Set by a front end.
+inline constexpr llvm::StringLiteral Name = "jitscope-name";
+inline constexpr llvm::StringLiteral Signature = "jitscope-signature";
+inline constexpr llvm::StringLiteral File = "jitscope-file";
+inline constexpr llvm::StringLiteral Line = "jitscope-line";
+/// "entry" or "loop", for a wrapper: see jitscope_role.
+inline constexpr llvm::StringLiteral Wrapper = "jitscope-wrapper";
+/// Calling this function does not make the caller big.
+inline constexpr llvm::StringLiteral Cheap = "jitscope-cheap";
+
+// Set by the pass. They mark functions rather than modules, because a JIT links
+// code that has been through the pass with code that has not.
+inline constexpr llvm::StringLiteral Probed = "jitscope-probed";
+/// Its value is the reason.
+inline constexpr llvm::StringLiteral Skipped = "jitscope-skipped";
+
+} // namespace jitscope::attribute
+
+#endif

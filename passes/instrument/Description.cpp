@@ -1,0 +1,102 @@
+//===- Description.cpp - A function as its author knows it ----------------===//
+
+#include "instrument/Description.h"
+#include "instrument/Attributes.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+#include <cstdlib>
+
+using namespace llvm;
+
+namespace jitscope {
+
+static std::string formatParameterTypes(const Function &F) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  ListSeparator Separator;
+  OS << '(';
+  for (const Argument &Parameter : F.args())
+    OS << Separator << *Parameter.getType();
+  if (F.isVarArg())
+    OS << Separator << "...";
+  OS << ')';
+  return Text;
+}
+
+static std::string takeMallocedText(char *Text) {
+  std::string Copy = Text ? Text : "";
+  std::free(Text);
+  return Copy;
+}
+
+static void readSymbol(const Function &F, Description &Result) {
+  std::string Symbol = GlobalValue::dropLLVMManglingEscape(F.getName()).str();
+  ItaniumPartialDemangler Demangler;
+  if (!Demangler.partialDemangle(Symbol.c_str()) && Demangler.isFunction()) {
+    Result.Name = takeMallocedText(Demangler.getFunctionName(nullptr, nullptr));
+    Result.Signature =
+        takeMallocedText(Demangler.getFunctionParameters(nullptr, nullptr));
+    return;
+  }
+  Result.Name = F.hasName() ? demangle(Symbol) : "(unnamed)";
+  Result.Signature = formatParameterTypes(F);
+}
+
+static void readDebugInfo(const DISubprogram &Scope, Description &Result) {
+  SmallString<128> Path = Scope.getFilename();
+  if (!sys::path::is_absolute(Path)) {
+    Path = Scope.getDirectory();
+    sys::path::append(Path, Scope.getFilename());
+  }
+  sys::path::remove_dots(Path);
+  Result.File = Path.str();
+  Result.Line = Scope.getLine();
+}
+
+static void readAttributes(const Function &F, Description &Result) {
+  for (auto [Kind, Field] : {std::pair(attribute::Name, &Result.Name),
+                             std::pair(attribute::Signature, &Result.Signature),
+                             std::pair(attribute::File, &Result.File)})
+    if (F.hasFnAttribute(Kind))
+      *Field = F.getFnAttribute(Kind).getValueAsString();
+  Result.Line = F.getFnAttributeAsParsedInteger(attribute::Line, Result.Line);
+  Result.Role = StringSwitch<jitscope_role>(
+                    F.getFnAttribute(attribute::Wrapper).getValueAsString())
+                    .Case("entry", JITSCOPE_ROLE_ENTRY)
+                    .Case("loop", JITSCOPE_ROLE_LOOP)
+                    .Default(JITSCOPE_ROLE_BODY);
+}
+
+Description Description::of(const Function &F) {
+  Description Result;
+  readSymbol(F, Result);
+  if (const DISubprogram *Scope = F.getSubprogram())
+    readDebugInfo(*Scope, Result);
+  readAttributes(F, Result);
+  return Result;
+}
+
+void Description::attachTo(Function &F) const {
+  F.addFnAttr(attribute::Name, Name);
+  F.addFnAttr(attribute::Signature, Signature);
+  F.addFnAttr(attribute::File, File);
+  F.addFnAttr(attribute::Line, utostr(Line));
+  if (Role == JITSCOPE_ROLE_ENTRY || Role == JITSCOPE_ROLE_LOOP)
+    F.addFnAttr(attribute::Wrapper,
+                Role == JITSCOPE_ROLE_ENTRY ? "entry" : "loop");
+}
+
+uint64_t Description::getId() const {
+  std::string Key =
+      join_items('\0', Name, Signature, File, utostr(Line), utostr(Role));
+  // The runtime keeps 0 for nodes that no probe may match.
+  return std::max<uint64_t>(xxh3_64bits(Key), 1);
+}
+
+} // namespace jitscope

@@ -1,0 +1,48 @@
+//===- Descriptors.h - Constants that describe functions --------*- C++ -*-===//
+//
+// Instrumented code describes itself and holds no address of the process that
+// compiled it, so it can be cached.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_INSTRUMENT_DESCRIPTORS_H
+#define JITSCOPE_INSTRUMENT_DESCRIPTORS_H
+
+#include "instrument/Description.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/GlobalVariable.h"
+
+namespace jitscope {
+
+/// Builds a module's jitscope_function constants.
+class DescriptorBuilder {
+public:
+  explicit DescriptorBuilder(llvm::Module &M) : M(M) {}
+
+  /// Returns what the entry probe of \p F takes.
+  llvm::GlobalVariable *addProbed(const llvm::Function &F,
+                                  const Description &Described);
+
+  void addSkipped(const llvm::Function &F, const Description &Described,
+                  llvm::StringRef Reason);
+
+  /// Emits a constructor that hands the skipped functions to the runtime.
+  void emitConstructor();
+
+private:
+  llvm::Constant *getDescriptor(const llvm::Function &F,
+                                const Description &Described,
+                                llvm::StringRef SkipReason);
+  llvm::Constant *getString(llvm::StringRef Text);
+  llvm::GlobalVariable *createGlobal(llvm::Constant *Value,
+                                     llvm::StringRef Name);
+
+  llvm::Module &M;
+  llvm::StringMap<llvm::Constant *> Strings;
+  llvm::SmallVector<llvm::Constant *> Skipped;
+};
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,50 @@
+//===- Options.cpp - Parsing the pass's options ---------------------------===//
+
+#include "jitscope/Passes.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/GlobPattern.h"
+
+using namespace llvm;
+
+namespace jitscope {
+
+static Error addGlob(std::vector<std::string> &Globs, StringRef Option,
+                     StringRef Glob) {
+  if (Glob.empty())
+    return createStringError(Option + " needs a glob, as in " + Option +
+                             "=solve_*");
+  if (Error Invalid = GlobPattern::create(Glob).takeError())
+    return createStringError(Option + " '" + Glob +
+                             "': " + toString(std::move(Invalid)));
+  Globs.push_back(Glob.str());
+  return Error::success();
+}
+
+static Error applyOption(InstrumentOptions &Options, StringRef Text) {
+  auto [Name, Value] = Text.split('=');
+  if (Name == "min-size") {
+    if (Value.getAsInteger(10, Options.MinSize))
+      return createStringError(
+          "min-size needs a number of instructions, not '" + Value + "'");
+    return Error::success();
+  }
+  if (Name == "include")
+    return addGlob(Options.Include, Name, Value);
+  if (Name == "exclude")
+    return addGlob(Options.Exclude, Name, Value);
+  return createStringError("unknown option '" + Name +
+                           "'; the options are min-size=N, include=GLOB and "
+                           "exclude=GLOB, separated by ';'");
+}
+
+Expected<InstrumentOptions> InstrumentOptions::parse(StringRef Text) {
+  InstrumentOptions Options;
+  for (StringRef Option : split(Text, ';'))
+    if (!Option.trim().empty())
+      if (Error Failure = applyOption(Options, Option.trim()))
+        return Failure;
+  return Options;
+}
+
+} // namespace jitscope

@@ -1,0 +1,94 @@
+//===- SizeRule.cpp - Which functions are too small to probe --------------===//
+
+#include "instrument/SizeRule.h"
+#include "instrument/Attributes.h"
+
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace jitscope {
+
+static bool hasLoop(const Function &F) {
+  for (auto Component = scc_begin(&F); !Component.isAtEnd(); ++Component)
+    if (Component.hasCycle())
+      return true;
+  return false;
+}
+
+/// Whether a call takes a bounded, short time, as far as the call site tells.
+static bool isCheap(const CallBase &Call) {
+  // The optimiser turns loops into these, so a long one is still a loop.
+  if (const auto *Bulk = dyn_cast<AnyMemIntrinsic>(&Call)) {
+    constexpr uint64_t MaxCheapBytes = 1024;
+    const auto *Length = dyn_cast<ConstantInt>(Bulk->getLength());
+    return Length && Length->getValue().ule(MaxCheapBytes);
+  }
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee)
+    return false;
+  // What reads no memory is arithmetic, such as sin, which may set errno.
+  return Callee->isIntrinsic() || Callee->hasFnAttribute(attribute::Cheap) ||
+         (Callee->isDeclaration() && Call.onlyWritesMemory() &&
+          Call.getMemoryEffects().getModRef(IRMemLocation::ArgMem) ==
+              ModRefInfo::NoModRef);
+}
+
+using FunctionSet = SmallDenseSet<const Function *, 4>;
+
+/// Returns the callees that must be small for \p F to be small, or nothing if
+/// \p F is big whatever they are.
+static std::optional<FunctionSet> getDecidingCallees(const Function &F,
+                                                     unsigned MinSize) {
+  if (F.isDeclaration())
+    return std::nullopt;
+  FunctionSet Callees;
+  unsigned Size = 0;
+  for (const Instruction &I : instructions(F)) {
+    // Debug information must not change what is probed.
+    if (!I.isDebugOrPseudoInst() && ++Size >= MinSize)
+      return std::nullopt;
+    const auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || isCheap(*Call))
+      continue;
+    if (!Call->getCalledFunction())
+      return std::nullopt;
+    Callees.insert(Call->getCalledFunction());
+  }
+  if (hasLoop(F))
+    return std::nullopt;
+  return Callees;
+}
+
+DenseSet<const Function *> findSmallFunctions(const Module &M,
+                                              unsigned MinSize) {
+  // Smallness spreads from the leaves upwards, and so never reaches a cycle.
+  DenseMap<const Function *, unsigned> UndecidedCallees;
+  DenseMap<const Function *, SmallVector<const Function *>> WaitingCallers;
+  SmallVector<const Function *> Worklist;
+  for (const Function &F : M) {
+    std::optional<FunctionSet> Callees = getDecidingCallees(F, MinSize);
+    if (!Callees)
+      continue;
+    if (Callees->empty())
+      Worklist.push_back(&F);
+    UndecidedCallees[&F] = Callees->size();
+    for (const Function *Callee : *Callees)
+      WaitingCallers[Callee].push_back(&F);
+  }
+
+  DenseSet<const Function *> Small;
+  while (!Worklist.empty()) {
+    const Function *F = Worklist.pop_back_val();
+    Small.insert(F);
+    for (const Function *Caller : WaitingCallers.lookup(F))
+      if (--UndecidedCallees[Caller] == 0)
+        Worklist.push_back(Caller);
+  }
+  return Small;
+}
+
+} // namespace jitscope

@@ -1,0 +1,21 @@
+//===- Strip.cpp - Remove probes again ------------------------------------===//
+
+#include "lower/Strip.h"
+#include "support/ProbeCalls.h"
+
+using namespace llvm;
+
+namespace jitscope {
+
+void stripProbes(Module &M) {
+  for (Probe Kind : {Probe::Exit, Probe::Enter}) {
+    for (CallInst *Call : findProbeCalls(M, Kind)) {
+      if (!Call->use_empty())
+        Call->replaceAllUsesWith(PoisonValue::get(Call->getType()));
+      Call->eraseFromParent();
+    }
+    eraseProbeIfUnused(M, Kind);
+  }
+}
+
+} // namespace jitscope

@@ -1,0 +1,3 @@
+jitscope_add_component(jitscope_pass_support
+  SOURCES Effects.cpp ProbeCalls.cpp
+  USES jitscope_headers jitscope_llvm_headers)
