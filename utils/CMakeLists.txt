@@ -1,0 +1,7 @@
+find_package(absl REQUIRED CONFIG)
+find_package(CLI11 REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED CONFIG)
+
+add_subdirectory(profile)
+add_subdirectory(report)
+add_subdirectory(cli)

@@ -1,0 +1,5 @@
+add_executable(jitscope Main.cpp ReportCommand.cpp RunCommand.cpp)
+target_link_libraries(jitscope PRIVATE jitscope_report CLI11::CLI11)
+target_compile_definitions(jitscope PRIVATE JITSCOPE_VERSION="${PROJECT_VERSION}")
+target_link_options(jitscope PRIVATE LINKER:--as-needed)
+install(TARGETS jitscope RUNTIME DESTINATION bin)

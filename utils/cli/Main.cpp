@@ -1,0 +1,146 @@
+//===- Main.cpp - The command line ----------------------------------------===//
+
+#include "ReportCommand.h"
+#include "RunCommand.h"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+using namespace jitscope;
+
+static constexpr int BadUsageOrInput = 2;
+
+static int fail(const std::string &Message) {
+  std::cerr << "jitscope: " << Message << '\n';
+  return BadUsageOrInput;
+}
+
+static CLI::Validator wholeNumber() {
+  return {[](const std::string &Text) -> std::string {
+            bool IsNumber = !Text.empty() && Text.size() <= 9 &&
+                            std::ranges::all_of(Text, ::isdigit);
+            return IsNumber ? "" : "needs a whole number, not '" + Text + "'";
+          },
+          ""};
+}
+
+static CLI::App *addRunCommand(CLI::App &App, RunOptions &Options) {
+  CLI::App *Run = App.add_subcommand(
+      "run", "Run a program, save its profile and print a summary");
+  Run->add_option("-o,--output", Options.Output,
+                  "Where to save the profile (profile.jitscope)")
+      ->type_name("FILE");
+  Run->add_option("--min-size", Options.MinSize,
+                  "Skip small functions below N instructions; 0 probes all")
+      ->type_name("N")
+      ->check(wholeNumber());
+  Run->add_option("--include", Options.Include,
+                  "Probe these functions, however small, even if excluded")
+      ->type_name("GLOB");
+  Run->add_option("--exclude", Options.Exclude, "Skip these functions")
+      ->type_name("GLOB");
+  Run->add_flag("--quiet", Options.Quiet, "Print no summary");
+  Run->footer(
+      "The program comes after the options, and takes all that follows it:\n"
+      "  jitscope run [OPTIONS] script.py [ARGS...]\n"
+      "  jitscope run [OPTIONS] -m module [ARGS...]\n\n"
+      "Its standard output and exit status are left alone. The summary goes "
+      "to\nstandard error.");
+  return Run;
+}
+
+static void addReportCommand(CLI::App &App, std::string &Path,
+                             ReportOptions &Options) {
+  CLI::App *Report = App.add_subcommand("report", "Show a saved profile");
+  Report
+      ->add_option("profile", Path,
+                   "The file, or - for standard input (profile.jitscope)")
+      ->type_name("");
+  Report->add_option("--view", Options.View, listViews())->type_name("VIEW");
+  Report->add_option("--format", Options.Format, "text, json or csv")
+      ->type_name("FORMAT");
+  Report
+      ->add_option("--sort", Options.Rows.Sort,
+                   "total, self, calls, name or any other JSON field")
+      ->type_name("COLUMN");
+  Report->add_option("--top", Options.Rows.Top, "Show only the first N rows")
+      ->type_name("N")
+      ->check(wholeNumber());
+  Report
+      ->add_option("--filter", Options.Rows.Filter,
+                   "Show only functions whose name matches")
+      ->type_name("GLOB");
+  Report->footer(
+      "Views:\n"
+      "  summary       where the wall time went, and the top of the tree\n"
+      "  functions     calls, run time and compile time of each function\n"
+      "  signatures    the same for each set of argument types\n"
+      "  tree          who called whom\n"
+      "  compilations  each compilation and cache load, in order\n\n"
+      "A time marked ~ is estimated by sampling. Calls marked ? or >= belong "
+      "to a\nskipped function: run with --include NAME to count them.");
+}
+
+/// Splits the program off "run OPTIONS... PROGRAM...". The parser must not see
+/// it, or it would take the program's options for ours.
+static std::vector<std::string> takeProgram(std::vector<std::string> &Arguments,
+                                            const CLI::App &Run) {
+  auto Start = Arguments.begin() + 1;
+  for (; Start != Arguments.end(); ++Start) {
+    if (*Start == "--") {
+      Start = Arguments.erase(Start);
+      break;
+    }
+    if (!Start->starts_with('-') || Start->starts_with("-m") || *Start == "-")
+      break;
+    const CLI::Option *Option = Run.get_option_no_throw(*Start);
+    if (Option && Option->get_expected_min() > 0 &&
+        Start + 1 != Arguments.end())
+      ++Start;
+  }
+  std::vector<std::string> Program(Start, Arguments.end());
+  Arguments.erase(Start, Arguments.end());
+  return Program;
+}
+
+static int runCommandLine(std::vector<std::string> Arguments) {
+  CLI::App App("A profiler for JIT-compiled code.", "jitscope");
+  App.set_version_flag("--version", "jitscope " JITSCOPE_VERSION);
+  App.require_subcommand(0, 1);
+  RunOptions Running;
+  CLI::App *Run = addRunCommand(App, Running);
+  std::string ProfilePath = Running.Output;
+  ReportOptions Reporting;
+  addReportCommand(App, ProfilePath, Reporting);
+  App.footer("To begin:\n"
+             "  jitscope run script.py\n"
+             "  jitscope report profile.jitscope --view tree");
+
+  if (!Arguments.empty() && Arguments[0] == "run")
+    Running.Program = takeProgram(Arguments, *Run);
+  try {
+    // The parser takes its arguments from the back.
+    std::ranges::reverse(Arguments);
+    App.parse(Arguments);
+  } catch (const CLI::Success &Request) {
+    return App.exit(Request);
+  } catch (const CLI::ParseError &Error) {
+    return fail(std::string(Error.what()) + " (see --help)");
+  }
+  if (App.get_subcommands().empty()) {
+    std::cerr << App.help();
+    return BadUsageOrInput;
+  }
+
+  absl::Status Result =
+      Run->parsed() ? runProgram(Running) : printReport(ProfilePath, Reporting);
+  return Result.ok() ? 0 : fail(std::string(Result.message()));
+}
+
+int main(int Count, char **Arguments) {
+  try {
+    return runCommandLine({Arguments + 1, Arguments + Count});
+  } catch (const std::exception &Error) {
+    return fail(Error.what());
+  }
+}

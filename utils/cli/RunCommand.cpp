@@ -1,0 +1,124 @@
+//===- RunCommand.cpp - jitscope run --------------------------------------===//
+//
+// Python itself runs the script, with the user's own command line, so nothing
+// about the run is imitated. A sitecustomize module starts the profiler, from
+// the variables set here, and puts the environment back as it was.
+//
+//===----------------------------------------------------------------------===//
+
+#include "RunCommand.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+
+#include <cstring>
+#include <filesystem>
+#include <unistd.h>
+
+namespace fs = std::filesystem;
+
+namespace jitscope {
+
+static absl::Status systemError(const std::string &What, int Error = errno) {
+  return absl::InvalidArgumentError(What + ": " + std::strerror(Error));
+}
+
+static absl::Status checkProgram(const RunOptions &Options) {
+  const std::vector<std::string> &Program = Options.Program;
+  if (Program.empty() || (Program.size() == 1 && Program[0] == "-m"))
+    return absl::InvalidArgumentError(
+        "nothing to run: give a script, or -m and a module");
+  if (Program[0].starts_with('-'))
+    return absl::OkStatus();
+  if (access(Program[0].c_str(), R_OK) != 0)
+    return systemError("cannot run " + Program[0]);
+  std::error_code Missing;
+  if (fs::equivalent(Program[0], Options.Output, Missing))
+    return absl::InvalidArgumentError("the profile would overwrite " +
+                                      Program[0]);
+  return absl::OkStatus();
+}
+
+/// Better to say so now than after an hour's run.
+static absl::Status checkWritable(const fs::path &Output) {
+  std::string What = "cannot write the profile to " + Output.string();
+  std::error_code Missing;
+  fs::file_status Existing = fs::status(Output, Missing);
+  if (fs::is_directory(Existing))
+    return systemError(What, EISDIR);
+  // A regular file is replaced, which takes the right to change its directory.
+  bool IsDevice = fs::exists(Existing) && !fs::is_regular_file(Existing);
+  fs::path Changed = IsDevice ? Output : Output.parent_path() / ".";
+  return access(Changed.c_str(), W_OK) == 0 ? absl::OkStatus()
+                                            : systemError(What);
+}
+
+static absl::Status checkGlobs(const RunOptions &Options) {
+  for (const auto *Globs : {&Options.Include, &Options.Exclude})
+    for (const std::string &Glob : *Globs)
+      if (Glob.find(';') != std::string::npos)
+        return absl::InvalidArgumentError(
+            "a glob cannot hold ';', as '" + Glob +
+            "' does; repeat the option to give several");
+  return absl::OkStatus();
+}
+
+static std::string formatPassOptions(const RunOptions &Options) {
+  std::vector<std::string> Parts;
+  if (Options.MinSize)
+    Parts.push_back(absl::StrCat("min-size=", *Options.MinSize));
+  for (const std::string &Glob : Options.Include)
+    Parts.push_back("include=" + Glob);
+  for (const std::string &Glob : Options.Exclude)
+    Parts.push_back("exclude=" + Glob);
+  return absl::StrJoin(Parts, ";");
+}
+
+static absl::Status execute(std::vector<std::string> Command) {
+  std::vector<char *> Arguments;
+  Arguments.reserve(Command.size() + 1);
+  for (std::string &Argument : Command)
+    Arguments.push_back(Argument.data());
+  Arguments.push_back(nullptr);
+  execv(Arguments[0], Arguments.data());
+  return systemError("cannot start " + Command[0]);
+}
+
+static absl::Status runPython(const RunOptions &Options) {
+  // The Python package's launcher sets these two.
+  const char *Interpreter = getenv("_JITSCOPE_PYTHON");
+  const char *Bootstrap = getenv("_JITSCOPE_BOOTSTRAP");
+  if (!Interpreter || !Bootstrap)
+    return absl::FailedPreconditionError(
+        "to run Python, use the jitscope command that pip installs, or "
+        "python -m jitscope");
+
+  const char *SearchPath = getenv("PYTHONPATH");
+  if (SearchPath)
+    setenv("_JITSCOPE_PYTHONPATH", SearchPath, 1);
+  // An empty entry would mean the current directory.
+  std::string NewSearchPath = SearchPath && *SearchPath
+                                  ? absl::StrCat(Bootstrap, ":", SearchPath)
+                                  : Bootstrap;
+  setenv("PYTHONPATH", NewSearchPath.c_str(), 1);
+  setenv("_JITSCOPE_OUTPUT", Options.Output.c_str(), 1);
+  setenv("_JITSCOPE_OPTIONS", formatPassOptions(Options).c_str(), 1);
+  setenv("_JITSCOPE_QUIET", Options.Quiet ? "1" : "", 1);
+
+  std::vector<std::string> Command = absl::StrSplit(Interpreter, '\n');
+  Command.insert(Command.end(), Options.Program.begin(), Options.Program.end());
+  return execute(std::move(Command));
+}
+
+absl::Status runProgram(const RunOptions &Options) {
+  if (Options.Output.empty())
+    return absl::InvalidArgumentError("-o needs a file name");
+  for (const absl::Status &Check : {checkProgram(Options), checkGlobs(Options),
+                                    checkWritable(Options.Output)})
+    if (!Check.ok())
+      return Check;
+  return runPython(Options);
+}
+
+} // namespace jitscope

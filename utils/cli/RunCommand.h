@@ -1,0 +1,29 @@
+//===- RunCommand.h - jitscope run ------------------------------*- C++ -*-===//
+
+#ifndef JITSCOPE_CLI_RUNCOMMAND_H
+#define JITSCOPE_CLI_RUNCOMMAND_H
+
+#include "absl/status/status.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace jitscope {
+
+struct RunOptions {
+  std::string Output = "profile.jitscope";
+  std::optional<unsigned> MinSize;
+  std::vector<std::string> Include;
+  std::vector<std::string> Exclude;
+  bool Quiet = false;
+  /// The script, or "-m" and a module, and then the program's own arguments.
+  std::vector<std::string> Program;
+};
+
+/// Replaces this process with the program. Returns only if that fails.
+absl::Status runProgram(const RunOptions &Options);
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,40 @@
+//===- Catalog.cpp - Functions as the user knows them ---------------------===//
+
+#include "profile/Catalog.h"
+
+#include "absl/container/flat_hash_map.h"
+
+#include <tuple>
+
+namespace jitscope {
+
+Catalog::Catalog(const Profile &P, Grouping By) {
+  using Key = std::tuple<std::string, std::string, std::string, uint64_t>;
+  absl::flat_hash_map<Key, size_t> Indices;
+  bool BySignature = By == Grouping::BySignature;
+
+  for (const Function &F : P.Functions) {
+    std::string Signature = BySignature ? F.Signature : "";
+    auto [Found, IsNew] = Indices.try_emplace(
+        Key(F.Name, Signature, F.File, F.Line), Subjects.size());
+    if (IsNew)
+      Subjects.push_back({.Name = F.Name,
+                          .Signature = std::move(Signature),
+                          .File = F.File,
+                          .Line = F.Line,
+                          .IsInternal = F.Kind == Role::Internal});
+    SubjectOf.push_back(Found->second);
+
+    Subject &S = Subjects[Found->second];
+    bool IsBody = F.Kind == Role::Body;
+    if (BySignature && !F.Symbol.empty() && (IsBody || S.Symbol.empty()))
+      S.Symbol = F.Symbol;
+    if (F.Skipped.empty())
+      continue;
+    if (S.Skipped.empty())
+      S.Skipped = F.Skipped;
+    S.HasUnseenCalls |= F.CalledDirectly || !IsBody;
+  }
+}
+
+} // namespace jitscope

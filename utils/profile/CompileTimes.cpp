@@ -1,0 +1,33 @@
+//===- CompileTimes.cpp - Compilations with their totals ------------------===//
+
+#include "profile/CompileTimes.h"
+
+namespace jitscope {
+
+uint64_t getSelfNs(const Compilation &C) {
+  uint64_t SelfNs = 0;
+  for (const auto &[Phase, Ns] : C.PhaseNs)
+    SelfNs += Ns;
+  return SelfNs;
+}
+
+std::vector<CompileTime> computeCompileTimes(const Profile &P) {
+  std::vector<CompileTime> Times;
+  for (const Thread &T : P.Threads) {
+    size_t First = Times.size();
+    for (const Compilation &C : T.Compilations)
+      Times.push_back(
+          {.Event = &C,
+           .Parent = C.Parent ? std::optional(First + *C.Parent) : std::nullopt,
+           .SelfNs = getSelfNs(C)});
+  }
+  for (size_t I = Times.size(); I-- > 0;) {
+    CompileTime &Time = Times[I];
+    Time.TotalNs += Time.SelfNs;
+    if (Time.Parent)
+      Times[*Time.Parent].TotalNs += Time.TotalNs;
+  }
+  return Times;
+}
+
+} // namespace jitscope

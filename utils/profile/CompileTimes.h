@@ -1,0 +1,25 @@
+//===- CompileTimes.h - Compilations with their totals ----------*- C++ -*-===//
+
+#ifndef JITSCOPE_PROFILE_COMPILETIMES_H
+#define JITSCOPE_PROFILE_COMPILETIMES_H
+
+#include "profile/Profile.h"
+
+namespace jitscope {
+
+uint64_t getSelfNs(const Compilation &C);
+
+struct CompileTime {
+  const Compilation *Event = nullptr;
+  std::optional<size_t> Parent;
+  uint64_t SelfNs = 0;
+  /// With the compilations inside it.
+  uint64_t TotalNs = 0;
+};
+
+/// Those of all threads. Parents come before their children.
+std::vector<CompileTime> computeCompileTimes(const Profile &P);
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,74 @@
+//===- FunctionTotals.cpp - Figures per function or signature -------------===//
+
+#include "profile/FunctionTotals.h"
+#include "profile/CompileTimes.h"
+
+namespace jitscope {
+
+/// Marks the branches that have no ancestor with the same subject.
+static std::vector<bool> findOutermost(const std::vector<Branch> &Tree,
+                                       size_t SubjectCount) {
+  std::vector<std::vector<size_t>> Children(Tree.size());
+  std::vector<size_t> Pending;
+  for (size_t I = 0; I < Tree.size(); ++I) {
+    std::optional<size_t> Parent = Tree[I].Parent;
+    (Parent ? Children[*Parent] : Pending).push_back(I);
+  }
+
+  std::vector<bool> Outermost(Tree.size());
+  std::vector<size_t> Path;
+  std::vector<size_t> TimesOnPath(SubjectCount);
+  while (!Pending.empty()) {
+    size_t I = Pending.back();
+    Pending.pop_back();
+    for (; !Path.empty() && Path.back() != Tree[I].Parent; Path.pop_back())
+      --TimesOnPath[Tree[Path.back()].Subject];
+    Outermost[I] = TimesOnPath[Tree[I].Subject]++ == 0;
+    Path.push_back(I);
+    Pending.insert(Pending.end(), Children[I].begin(), Children[I].end());
+  }
+  return Outermost;
+}
+
+std::vector<FunctionTotal> computeFunctionTotals(const Profile &P,
+                                                 const Catalog &Subjects) {
+  const std::vector<Subject> &All = Subjects.getSubjects();
+  std::vector<FunctionTotal> Totals(All.size());
+  std::vector<bool> Active(All.size());
+
+  std::vector<Branch> Tree = mergeTrees(P, Subjects);
+  std::vector<bool> Outermost = findOutermost(Tree, All.size());
+  for (size_t I = 0; I < Tree.size(); ++I) {
+    const Branch &B = Tree[I];
+    FunctionTotal &Total = Totals[B.Subject];
+    Active[B.Subject] = true;
+    Total.Calls += B.Calls;
+    Total.CallsAreComplete &= B.CallsAreComplete;
+    Total.SelfNs += B.SelfNs;
+    Total.SelfIsEstimated |= B.SelfIsEstimated;
+    if (Outermost[I]) {
+      Total.TotalNs += B.TotalNs;
+      Total.TotalIsEstimated |= B.TotalIsEstimated;
+    }
+  }
+
+  for (const CompileTime &Time : computeCompileTimes(P)) {
+    size_t Compiled = Subjects.getSubjectOf(Time.Event->Function);
+    Active[Compiled] = !All[Compiled].IsInternal;
+    Totals[Compiled].CompileNs += Time.SelfNs;
+  }
+
+  std::vector<FunctionTotal> Listed;
+  for (size_t I = 0; I < All.size(); ++I) {
+    bool Skipped = !All[I].Skipped.empty();
+    if (!Active[I] && !Skipped)
+      continue;
+    FunctionTotal &Total = Listed.emplace_back(Totals[I]);
+    Total.Subject = I;
+    if (All[I].HasUnseenCalls || (Skipped && Total.Calls == 0))
+      Total.CallsAreComplete = false;
+  }
+  return Listed;
+}
+
+} // namespace jitscope

@@ -1,0 +1,24 @@
+//===- FunctionTotals.h - Figures per function or signature -----*- C++ -*-===//
+
+#ifndef JITSCOPE_PROFILE_FUNCTIONTOTALS_H
+#define JITSCOPE_PROFILE_FUNCTIONTOTALS_H
+
+#include "profile/MergedTree.h"
+
+namespace jitscope {
+
+struct FunctionTotal : Figures {
+  /// Index in the catalog.
+  size_t Subject = 0;
+  /// Without the functions that were compiled on its behalf.
+  uint64_t CompileNs = 0;
+};
+
+/// Covers the user's functions that ran, were compiled or were skipped. Under
+/// recursion, a moment counts once towards a function's total.
+std::vector<FunctionTotal> computeFunctionTotals(const Profile &P,
+                                                 const Catalog &Subjects);
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,92 @@
+//===- Profile.h - A profile file, in memory --------------------*- C++ -*-===//
+//
+// These mirror the records of docs/file-format.md. The reader has checked every
+// index, and that parents come before their children.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_PROFILE_PROFILE_H
+#define JITSCOPE_PROFILE_PROFILE_H
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace jitscope {
+
+enum class Role : uint8_t { Body, Entry, Loop, Internal };
+
+struct Function {
+  std::string Name;
+  std::string Signature;
+  std::string Symbol;
+  std::string File;
+  uint64_t Line = 0;
+  Role Kind = Role::Body;
+  /// Why it has no probe; empty if it has one.
+  std::string Skipped;
+  bool CalledDirectly = false;
+};
+
+struct Node {
+  /// A root has no parent, and stands for no function.
+  std::optional<size_t> Parent;
+  /// Index in Profile::Functions.
+  size_t Function = 0;
+  /// The node itself, or the ancestor that its calls fold into.
+  size_t Target = 0;
+  uint64_t Calls = 0;
+  uint64_t TimedCalls = 0;
+  uint64_t ExactNs = 0;
+  uint64_t SharedNs = 0;
+};
+
+struct Sample {
+  size_t Owner = 0;
+  size_t Node = 0;
+  uint64_t WeightNs = 0;
+};
+
+/// Self time by phase, in order of first use.
+using Phases = std::vector<std::pair<std::string, uint64_t>>;
+
+struct Compilation {
+  std::optional<size_t> Parent;
+  size_t Function = 0;
+  std::string Part;
+  uint64_t StartNs = 0;
+  Phases PhaseNs;
+  std::string Cache;
+  std::string Reason;
+  std::string Error;
+  bool Unfinished = false;
+};
+
+struct Thread {
+  bool IsMain = false;
+  uint64_t MissedExits = 0;
+  std::vector<Node> Nodes;
+  std::vector<Sample> Samples;
+  std::vector<Compilation> Compilations;
+};
+
+struct Process {
+  uint64_t WallNs = 0;
+  uint64_t LostCalls = 0;
+  std::map<std::string, std::string> Properties;
+};
+
+/// The first process is the one that the user started. Functions and threads
+/// are those of all processes.
+struct Profile {
+  std::vector<Process> Processes;
+  std::vector<Function> Functions;
+  std::vector<Thread> Threads;
+  std::vector<std::string> Warnings;
+};
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,214 @@
+//===- Reader.cpp - Reading a profile file --------------------------------===//
+
+#include "profile/Reader.h"
+#include "profile/Record.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+namespace jitscope {
+
+static constexpr uint64_t NewestVersion = 1;
+
+static Role parseRole(const std::string &Name) {
+  if (Name == "entry")
+    return Role::Entry;
+  if (Name == "loop")
+    return Role::Loop;
+  return Name == "internal" ? Role::Internal : Role::Body;
+}
+
+static void expectId(Record &R, size_t Expected) {
+  if (R.getNumber("id") != Expected)
+    R.reject(absl::StrCat("its id should be ", Expected));
+}
+
+namespace {
+class ProfileBuilder {
+public:
+  void add(const std::string &Type, Record &R);
+  Profile take() { return std::move(Result); }
+
+private:
+  void addProcess(Record &R);
+  void addFunction(Record &R);
+  void addThread(Record &R);
+  void addNode(Record &R);
+  void addSample(Record &R);
+  void addCompilation(Record &R);
+
+  size_t getFunction(Record &R) const {
+    return FirstFunction +
+           R.getIndex("function", Result.Functions.size() - FirstFunction);
+  }
+
+  Profile Result;
+  /// Where the current process's functions and threads begin.
+  size_t FirstFunction = 0;
+  size_t FirstThread = 0;
+};
+} // namespace
+
+void ProfileBuilder::addProcess(Record &R) {
+  FirstFunction = Result.Functions.size();
+  FirstThread = Result.Threads.size();
+  Result.Processes.push_back({.WallNs = R.getNumber("wall_ns"),
+                              .LostCalls = R.getNumber("lost_calls"),
+                              .Properties = R.getTexts("properties")});
+}
+
+void ProfileBuilder::addFunction(Record &R) {
+  expectId(R, Result.Functions.size() - FirstFunction);
+  Result.Functions.push_back({.Name = R.getText("name"),
+                              .Signature = R.getText("signature"),
+                              .Symbol = R.getText("symbol"),
+                              .File = R.getText("file"),
+                              .Line = R.getNumber("line"),
+                              .Kind = parseRole(R.getText("role")),
+                              .Skipped = R.getText("skipped"),
+                              .CalledDirectly = R.getFlag("called_directly")});
+}
+
+void ProfileBuilder::addThread(Record &R) {
+  Result.Threads.push_back(
+      {.IsMain = R.getFlag("main") && Result.Processes.size() == 1,
+       .MissedExits = R.getNumber("missed_exits")});
+}
+
+void ProfileBuilder::addNode(Record &R) {
+  std::vector<Node> &Nodes = Result.Threads.back().Nodes;
+  size_t Id = Nodes.size();
+  expectId(R, Id);
+  Node Added{.Parent = R.getOptionalIndex("parent", Id),
+             .Target = R.getOptionalIndex("folds_into", Id).value_or(Id),
+             .Calls = R.getNumber("calls"),
+             .TimedCalls = R.getNumber("timed_calls"),
+             .ExactNs = R.getNumber("exact_ns"),
+             .SharedNs = R.getNumber("shared_ns")};
+  if (Added.Parent)
+    Added.Function = getFunction(R);
+  if (Added.Target < Id && !(Added.Parent && Nodes[Added.Target].Parent))
+    R.reject("a root cannot take part in recursion");
+  Nodes.push_back(Added);
+}
+
+void ProfileBuilder::addSample(Record &R) {
+  Thread &T = Result.Threads.back();
+  T.Samples.push_back({.Owner = R.getIndex("owner", T.Nodes.size()),
+                       .Node = R.getIndex("node", T.Nodes.size()),
+                       .WeightNs = R.getNumber("weight_ns")});
+}
+
+void ProfileBuilder::addCompilation(Record &R) {
+  std::vector<Compilation> &All = Result.Threads.back().Compilations;
+  expectId(R, All.size());
+  All.push_back({.Parent = R.getOptionalIndex("parent", All.size()),
+                 .Function = getFunction(R),
+                 .Part = R.getText("part"),
+                 .StartNs = R.getNumber("start_ns"),
+                 .PhaseNs = R.getNumbers("phases"),
+                 .Cache = R.getText("cache"),
+                 .Reason = R.getText("reason"),
+                 .Error = R.getText("error"),
+                 .Unfinished = R.getFlag("unfinished")});
+}
+
+void ProfileBuilder::add(const std::string &Type, Record &R) {
+  bool NeedsThread =
+      Type == "node" || Type == "sample" || Type == "compilation";
+  bool NeedsProcess = Type == "function" || Type == "thread" || Type == "end";
+  if (NeedsThread && Result.Threads.size() == FirstThread)
+    R.reject("it comes before any thread");
+  else if (NeedsProcess && Result.Processes.empty())
+    R.reject("it comes before any process");
+  else if (Type == "process")
+    addProcess(R);
+  else if (Type == "function")
+    addFunction(R);
+  else if (Type == "thread")
+    addThread(R);
+  else if (Type == "node")
+    addNode(R);
+  else if (Type == "sample")
+    addSample(R);
+  else if (Type == "compilation")
+    addCompilation(R);
+  else if (Type == "warning")
+    Result.Warnings.push_back(R.getText("text"));
+}
+
+static absl::Status readHeader(std::istream &In) {
+  if (In.peek() == EOF)
+    return absl::InvalidArgumentError("the file is empty");
+  // Bounded, since a foreign file need not have any line breaks.
+  char Line[4096] = {};
+  In.getline(Line, sizeof(Line));
+  Record Header(Line);
+  if (In.fail() || Header.getText("format") != "jitscope")
+    return absl::InvalidArgumentError("not a jitscope profile");
+
+  uint64_t Version = Header.getNumber("version");
+  if (Version == 0)
+    return absl::DataLossError("the profile is damaged: it has no version");
+  if (Version > NewestVersion)
+    return absl::UnimplementedError(
+        absl::StrCat("the profile has format version ", Version,
+                     " and this jitscope reads "
+                     "up to version ",
+                     NewestVersion, "; upgrade jitscope"));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Profile> readProfile(std::istream &In) {
+  if (absl::Status Header = readHeader(In); !Header.ok())
+    return Header;
+
+  ProfileBuilder Builder;
+  bool Ended = false;
+  std::string Line;
+  for (size_t Number = 2; std::getline(In, Line); ++Number) {
+    if (absl::StripAsciiWhitespace(Line).empty())
+      continue;
+    Record R(Line);
+    if (In.eof() && !Ended && !R.getProblem().empty())
+      break;
+    if (Ended)
+      R.reject("it comes after the end");
+    std::string Type = R.getText("type");
+    Builder.add(Type, R);
+    if (!R.getProblem().empty())
+      return absl::DataLossError(absl::StrCat("the profile is damaged at line ",
+                                              Number, ": ", R.getProblem()));
+    Ended = Type == "end";
+  }
+  if (!Ended)
+    return absl::DataLossError("the profile is truncated");
+  return Builder.take();
+}
+
+static absl::StatusOr<Profile> readFile(const std::string &Path) {
+  std::error_code Ignored;
+  if (std::filesystem::is_directory(Path, Ignored))
+    return absl::InvalidArgumentError(std::strerror(EISDIR));
+  std::ifstream In(Path, std::ios::binary);
+  if (!In)
+    return absl::NotFoundError(std::strerror(errno));
+  return readProfile(In);
+}
+
+absl::StatusOr<Profile> loadProfile(const std::string &Path) {
+  if (Path == "-")
+    return readProfile(std::cin);
+  absl::StatusOr<Profile> Result = readFile(Path);
+  if (Result.ok())
+    return Result;
+  return absl::Status(Result.status().code(),
+                      absl::StrCat(Path, ": ", Result.status().message()));
+}
+
+} // namespace jitscope

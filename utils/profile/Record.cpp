@@ -1,0 +1,92 @@
+//===- Record.cpp - Checked access to one line of a profile ---------------===//
+
+#include "profile/Record.h"
+
+#include "absl/strings/str_cat.h"
+
+#include <nlohmann/json.hpp>
+
+namespace jitscope {
+
+Record::Record(const std::string &Line) {
+  // No record needs more, and copying a deeper value could exhaust the stack.
+  constexpr int MaxDepth = 16;
+  auto IsShallow = [](int Depth, Json::parse_event_t, Json &) {
+    return Depth <= MaxDepth;
+  };
+  Fields = std::make_unique<Json>(
+      Json::parse(Line, IsShallow, /*allow_exceptions=*/false));
+  if (!Fields->is_object())
+    reject("it is not a JSON object");
+}
+
+Record::~Record() = default;
+
+void Record::reject(std::string Why) {
+  if (Problem.empty())
+    Problem = std::move(Why);
+}
+
+const Record::Json *Record::find(const char *Key, Check HasType,
+                                 const char *Expected) {
+  auto Found = Fields->find(Key);
+  if (Found == Fields->end())
+    return nullptr;
+  if (((*Found).*HasType)())
+    return &*Found;
+  reject(absl::StrCat("'", Key, "' is not ", Expected));
+  return nullptr;
+}
+
+std::string Record::getText(const char *Key) {
+  const Json *Value = find(Key, &Json::is_string, "a string");
+  return Value ? Value->get<std::string>() : "";
+}
+
+uint64_t Record::getNumber(const char *Key) {
+  const Json *Value = find(Key, &Json::is_number_unsigned, "a whole number");
+  return Value ? Value->get<uint64_t>() : 0;
+}
+
+bool Record::getFlag(const char *Key) {
+  const Json *Value = find(Key, &Json::is_boolean, "true or false");
+  return Value && Value->get<bool>();
+}
+
+std::map<std::string, std::string> Record::getTexts(const char *Key) {
+  std::map<std::string, std::string> Texts;
+  if (const Json *Object = find(Key, &Json::is_object, "an object"))
+    for (const auto &[Name, Value] : Object->items())
+      if (Value.is_string())
+        Texts[Name] = Value.get<std::string>();
+  return Texts;
+}
+
+Phases Record::getNumbers(const char *Key) {
+  Phases Numbers;
+  if (const Json *Object = find(Key, &Json::is_object, "an object"))
+    for (const auto &[Name, Value] : Object->items()) {
+      if (Value.is_number_unsigned())
+        Numbers.emplace_back(Name, Value.get<uint64_t>());
+      else
+        reject(absl::StrCat("'", Key, "' holds something but whole numbers"));
+    }
+  return Numbers;
+}
+
+std::optional<size_t> Record::getOptionalIndex(const char *Key, size_t Count) {
+  if (!Fields->contains(Key))
+    return std::nullopt;
+  return getIndex(Key, Count);
+}
+
+size_t Record::getIndex(const char *Key, size_t Count) {
+  uint64_t Index = getNumber(Key);
+  if (!Fields->contains(Key))
+    reject(absl::StrCat("'", Key, "' is missing"));
+  else if (Index >= Count)
+    reject(absl::StrCat("'", Key, "' refers to no earlier record"));
+  return Index;
+}
+
+} // namespace jitscope

@@ -1,0 +1,46 @@
+//===- Record.h - Checked access to one line of a profile -------*- C++ -*-===//
+
+#ifndef JITSCOPE_PROFILE_RECORD_H
+#define JITSCOPE_PROFILE_RECORD_H
+
+#include "profile/Profile.h"
+
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+
+namespace jitscope {
+
+/// An absent field reads as 0, false or empty. So does a bad one, and the first
+/// such problem is kept, which lets a caller read a record and then check once.
+class Record {
+public:
+  explicit Record(const std::string &Line);
+  ~Record();
+
+  std::string getText(const char *Key);
+  uint64_t getNumber(const char *Key);
+  bool getFlag(const char *Key);
+  std::map<std::string, std::string> getTexts(const char *Key);
+  Phases getNumbers(const char *Key);
+
+  /// Reads a reference to one of the \p Count records that it may refer to.
+  std::optional<size_t> getOptionalIndex(const char *Key, size_t Count);
+  size_t getIndex(const char *Key, size_t Count);
+
+  void reject(std::string Why);
+  /// Empty if there was none.
+  const std::string &getProblem() const { return Problem; }
+
+private:
+  using Json = nlohmann::ordered_json;
+  using Check = bool (Json::*)() const noexcept;
+
+  const Json *find(const char *Key, Check HasType, const char *Expected);
+
+  std::unique_ptr<Json> Fields;
+  std::string Problem;
+};
+
+} // namespace jitscope
+
+#endif

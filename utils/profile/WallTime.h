@@ -1,0 +1,31 @@
+//===- WallTime.h - Where the wall time went --------------------*- C++ -*-===//
+
+#ifndef JITSCOPE_PROFILE_WALLTIME_H
+#define JITSCOPE_PROFILE_WALLTIME_H
+
+#include "profile/Profile.h"
+
+namespace jitscope {
+
+struct BusyTime {
+  uint64_t CompileNs = 0;
+  uint64_t JittedNs = 0;
+  /// Samples decided where jitted code ends and everything else begins.
+  bool IsEstimated = false;
+};
+
+/// Threads overlap, so only one thread's time can add up to the wall time. That
+/// is the thread which started the recording; the others are summed apart.
+struct WallTime {
+  uint64_t WallNs = 0;
+  BusyTime Main;
+  uint64_t OtherNs = 0;
+  BusyTime Background;
+  uint64_t BackgroundThreads = 0;
+};
+
+WallTime computeWallTime(const Profile &P);
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,38 @@
+//===- Warnings.cpp - Why a profile may not be the whole truth ------------===//
+
+#include "profile/Warnings.h"
+
+#include "absl/strings/str_cat.h"
+
+#include <algorithm>
+
+namespace jitscope {
+
+std::vector<std::string> collectWarnings(const Profile &P) {
+  uint64_t LostCalls = 0;
+  uint64_t MissedExits = 0;
+  uint64_t Unfinished = 0;
+  for (const Process &Each : P.Processes)
+    LostCalls += Each.LostCalls;
+  for (const Thread &T : P.Threads) {
+    MissedExits += T.MissedExits;
+    Unfinished +=
+        std::ranges::count_if(T.Compilations, &Compilation::Unfinished);
+  }
+
+  std::vector<std::string> Warnings = P.Warnings;
+  auto WarnIfAny = [&](uint64_t Count, const char *What, const char *Effect) {
+    if (Count)
+      Warnings.push_back(absl::StrCat(What, ": ", Count, "; ", Effect));
+  };
+  WarnIfAny(LostCalls, "calls that could not be recorded",
+            "counts are too low by that much, and their time is in their "
+            "callers");
+  WarnIfAny(MissedExits, "calls that ended without passing their exit",
+            "their time runs on until a caller returned");
+  WarnIfAny(Unfinished, "compilations still running at the end",
+            "their latest phase is not included");
+  return Warnings;
+}
+
+} // namespace jitscope

@@ -1,0 +1,15 @@
+//===- Warnings.h - Why a profile may not be the whole truth ----*- C++ -*-===//
+
+#ifndef JITSCOPE_PROFILE_WARNINGS_H
+#define JITSCOPE_PROFILE_WARNINGS_H
+
+#include "profile/Profile.h"
+
+namespace jitscope {
+
+/// The host's own warnings, and one for each kind of loss that was counted.
+std::vector<std::string> collectWarnings(const Profile &P);
+
+} // namespace jitscope
+
+#endif

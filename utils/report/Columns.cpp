@@ -1,0 +1,66 @@
+//===- Columns.cpp - Columns that several views share ---------------------===//
+
+#include "report/Columns.h"
+#include "report/Units.h"
+
+namespace jitscope {
+
+static std::string formatCalls(const RowView &R) {
+  if (!R.isNull("calls"))
+    return formatCount(R.getNumber("calls"));
+  uint64_t Seen = R.getNumber("calls_seen");
+  return Seen ? ">=" + formatCount(Seen) : "?";
+}
+
+void addFigureColumns(Table &T, uint64_t WholeNs) {
+  T.Fields.insert(T.Fields.end(), {"calls", "calls_seen", "total_ns", "self_ns",
+                                   "estimated", "self_estimated"});
+  auto FormatShare = [WholeNs](const RowView &R) -> std::string {
+    if (R.getNumber("total_ns") == 0)
+      return "-";
+    return formatShare(R.getNumber("self_ns"), WholeNs);
+  };
+  T.Layout.insert(T.Layout.end(),
+                  {makeDurationColumn("total", "total_ns", "estimated"),
+                   makeDurationColumn("self", "self_ns", "self_estimated"),
+                   {"self %", TextColumn::Right, FormatShare},
+                   {"calls", TextColumn::Right, formatCalls}});
+}
+
+void addFigureCells(Row &R, const Figures &Values) {
+  R.Cells.insert(R.Cells.end(),
+                 {Values.CallsAreComplete ? Cell(Values.Calls) : Cell(),
+                  Values.Calls, Values.TotalNs, Values.SelfNs,
+                  Values.TotalIsEstimated, Values.SelfIsEstimated});
+}
+
+TextColumn makeDurationColumn(std::string Heading, std::string Field,
+                              std::string EstimateField) {
+  auto Format = [Field = std::move(Field),
+                 EstimateField = std::move(EstimateField)](const RowView &R) {
+    uint64_t Ns = R.getNumber(Field);
+    if (R.getFlag(EstimateField))
+      return "~" + formatDuration(Ns);
+    return Ns ? formatDuration(Ns) : "-";
+  };
+  return {std::move(Heading), TextColumn::Right, Format};
+}
+
+TextColumn makeNameColumn() {
+  auto Format = [](const RowView &R) {
+    return R.getText("name") + R.getText("signature");
+  };
+  return {"function", TextColumn::Indented, Format, Style::Cyan};
+}
+
+TextColumn makeLocationColumn() {
+  auto Format = [](const RowView &R) {
+    std::string File = R.getText("file");
+    File.erase(0, File.rfind('/') + 1);
+    uint64_t Line = R.getNumber("line");
+    return Line ? File + ":" + std::to_string(Line) : File;
+  };
+  return {"where", TextColumn::Left, Format, Style::Faint};
+}
+
+} // namespace jitscope

@@ -1,0 +1,30 @@
+//===- Columns.h - Columns that several views share -------------*- C++ -*-===//
+
+#ifndef JITSCOPE_REPORT_COLUMNS_H
+#define JITSCOPE_REPORT_COLUMNS_H
+
+#include "profile/MergedTree.h"
+#include "report/Table.h"
+
+namespace jitscope {
+
+/// Appends calls, total and self time and their marks: fields and text columns.
+/// Shares are of \p WholeNs.
+void addFigureColumns(Table &T, uint64_t WholeNs);
+
+/// Appends the cells of those fields.
+void addFigureCells(Row &R, const Figures &Values);
+
+/// Shows a field in readable units, after a '~' if \p EstimateField is set.
+TextColumn makeDurationColumn(std::string Heading, std::string Field,
+                              std::string EstimateField = "");
+
+/// Shows the name, and the signature if the row has one.
+TextColumn makeNameColumn();
+
+/// Shows "file.py:12".
+TextColumn makeLocationColumn();
+
+} // namespace jitscope
+
+#endif

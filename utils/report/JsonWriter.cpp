@@ -1,0 +1,45 @@
+//===- JsonWriter.cpp - A table for programs ------------------------------===//
+
+#include "report/Writers.h"
+
+#include <nlohmann/json.hpp>
+
+namespace jitscope {
+
+using Json = nlohmann::ordered_json;
+
+namespace {
+struct ToJson {
+  const RowView &Source;
+
+  Json operator()(std::monostate) const { return nullptr; }
+  Json operator()(PathFromRoot) const { return Source.getPath(); }
+  Json operator()(const Phases &PhaseNs) const {
+    Json Object = Json::object();
+    for (const auto &[Phase, Ns] : PhaseNs)
+      Object[Phase] = Ns;
+    return Object;
+  }
+  template <typename T> Json operator()(const T &Value) const { return Value; }
+};
+} // namespace
+
+void writeJson(std::ostream &Out, const Table &T, const RowIndices &Rows,
+               const std::string &View,
+               const std::vector<std::string> &Warnings) {
+  // A row at a time, so that memory does not double with a large table.
+  Out << "{\"view\":" << Json(View) << ",\"rows\":[";
+  const char *Separator = "\n";
+  for (size_t I : Rows) {
+    RowView Source{T, I};
+    Json Object;
+    for (size_t Field = 0; Field < T.Fields.size(); ++Field)
+      Object[T.Fields[Field]] =
+          std::visit(ToJson{Source}, T.Rows[I].Cells[Field]);
+    Out << Separator << Object;
+    Separator = ",\n";
+  }
+  Out << "\n],\"warnings\":" << Json(Warnings) << "}\n";
+}
+
+} // namespace jitscope

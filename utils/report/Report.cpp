@@ -1,0 +1,127 @@
+//===- Report.cpp - One view of a profile, in one format ------------------===//
+
+#include "report/Report.h"
+#include "profile/Warnings.h"
+#include "report/Units.h"
+#include "report/Views.h"
+#include "report/Writers.h"
+
+#include "absl/strings/str_join.h"
+
+#include <algorithm>
+
+namespace jitscope {
+
+namespace {
+struct View {
+  const char *Name;
+  Table (*MakeTable)(const Profile &);
+  const char *WhenEmpty;
+};
+} // namespace
+
+static constexpr const char *NothingRan = "No probed function ran.";
+
+static constexpr View Views[] = {
+    {"summary", makeSummaryTable, NothingRan},
+    {"functions",
+     [](const Profile &P) {
+       return makeFunctionsTable(P, Grouping::ByFunction);
+     },
+     NothingRan},
+    {"signatures",
+     [](const Profile &P) {
+       return makeFunctionsTable(P, Grouping::BySignature);
+     },
+     NothingRan},
+    {"tree",
+     [](const Profile &P) { return makeTreeTable(P, Grouping::BySignature); },
+     NothingRan},
+    {"compilations", makeCompilationsTable, "Nothing was compiled."},
+};
+
+std::string listViews() {
+  return absl::StrJoin(Views, ", ",
+                       [](std::string *Out, const View &V) { *Out += V.Name; });
+}
+
+static void writeWarnings(std::ostream &Out, const Profile &P,
+                          Palette Colours) {
+  for (const std::string &Warning : collectWarnings(P))
+    Out << Colours.paint(Style::Yellow, "warning: ") << escapeControls(Warning)
+        << '\n';
+}
+
+static absl::Status writeForPeople(std::ostream &Out, const Profile &P,
+                                   const View &V,
+                                   const ReportOptions &Options) {
+  // With these, the summary fits 24 lines of 80 columns.
+  constexpr size_t SummaryRows = 11;
+  constexpr size_t SummaryNameWidth = 38;
+  bool IsSummary = V.MakeTable == makeSummaryTable;
+  Palette Colours = Options.Colours;
+
+  Table T = IsSummary ? makeTreeTable(P, Grouping::ByFunction) : V.MakeTable(P);
+  Selection Wanted = Options.Rows;
+  if (IsSummary && !Wanted.Top)
+    Wanted.Top = SummaryRows;
+  absl::StatusOr<SelectedRows> Rows =
+      selectRows(T, Wanted, /*ForIndenting=*/true);
+  if (!Rows.ok())
+    return Rows.status();
+
+  bool HasEstimates = false;
+  if (IsSummary) {
+    HasEstimates = writeWallTime(Out, P, Colours);
+    Out << '\n';
+  }
+  if (T.Rows.empty())
+    Out << V.WhenEmpty << '\n';
+  else if (!Rows->Indices.empty())
+    HasEstimates |=
+        writeText(Out, T, Rows->Indices, Colours,
+                  IsSummary ? std::optional(SummaryNameWidth) : std::nullopt);
+  else if (Rows->Omitted == 0)
+    Out << "No function's name matches the filter.\n";
+
+  if (Rows->Omitted)
+    Out << Colours.paint(Style::Faint,
+                         "  and " + formatCount(Rows->Omitted, "more row"))
+        << '\n';
+  if (HasEstimates)
+    Out << Colours.paint(Style::Faint, "~ marks a time estimated by sampling. "
+                                       "Call counts are exact.")
+        << '\n';
+  if (IsSummary)
+    writeSkipped(Out, P);
+  writeWarnings(Out, P, Colours);
+  return absl::OkStatus();
+}
+
+absl::Status writeReport(std::ostream &Out, std::ostream &Aside,
+                         const Profile &P, const ReportOptions &Options) {
+  const View *V = std::ranges::find(Views, Options.View, &View::Name);
+  if (V == std::end(Views))
+    return absl::InvalidArgumentError("no view is called '" + Options.View +
+                                      "'; the views are " + listViews());
+  if (Options.Format == "text")
+    return writeForPeople(Out, P, *V, Options);
+  if (Options.Format != "json" && Options.Format != "csv")
+    return absl::InvalidArgumentError("no format is called '" + Options.Format +
+                                      "'; the formats are text, json, csv");
+
+  Table T = V->MakeTable(P);
+  absl::StatusOr<SelectedRows> Rows =
+      selectRows(T, Options.Rows, /*ForIndenting=*/false);
+  if (!Rows.ok())
+    return Rows.status();
+  if (Options.Format == "json") {
+    writeJson(Out, T, Rows->Indices, V->Name, collectWarnings(P));
+  } else {
+    writeCsv(Out, T, Rows->Indices);
+    writeWarnings(Aside, P, Palette());
+  }
+  return absl::OkStatus();
+}
+
+} // namespace jitscope

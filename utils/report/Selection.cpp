@@ -1,0 +1,111 @@
+//===- Selection.cpp - Which rows to show, in which order -----------------===//
+
+#include "report/Selection.h"
+
+#include "absl/strings/str_join.h"
+
+#include <algorithm>
+#include <fnmatch.h>
+#include <numeric>
+#include <ranges>
+
+namespace jitscope {
+
+static bool isSortable(const std::string &Field) {
+  return Field != "path" && Field != "phases";
+}
+
+static absl::StatusOr<size_t> findSortField(const Table &T,
+                                            const std::string &Name) {
+  for (const std::string &Field : {Name, Name + "_ns"})
+    if (std::optional<size_t> Found = T.findField(Field);
+        Found && isSortable(Field))
+      return *Found;
+  std::vector<std::string> Choices;
+  std::ranges::copy_if(T.Fields, std::back_inserter(Choices), isSortable);
+  return absl::InvalidArgumentError("cannot sort by '" + Name +
+                                    "'; this view's columns are " +
+                                    absl::StrJoin(Choices, ", "));
+}
+
+/// Amounts sort largest first, text and positions smallest first, nulls last.
+static bool comesBefore(const Cell &A, const Cell &B, bool IsPosition) {
+  if (A.index() != B.index())
+    return A.index() > B.index();
+  if (const auto *Text = std::get_if<std::string>(&A))
+    return *Text < std::get<std::string>(B);
+  if (const auto *Number = std::get_if<uint64_t>(&A))
+    return IsPosition ? *Number < std::get<uint64_t>(B)
+                      : *Number > std::get<uint64_t>(B);
+  const auto *Flag = std::get_if<bool>(&A);
+  return Flag && *Flag && !std::get<bool>(B);
+}
+
+static std::vector<size_t> rankRows(const Table &T, size_t Field) {
+  const std::string &Name = T.Fields[Field];
+  bool IsPosition = Name == "start_ns" || Name == "line" || Name == "depth";
+  std::vector<size_t> Ranked(T.Rows.size());
+  std::iota(Ranked.begin(), Ranked.end(), 0);
+  std::ranges::stable_sort(Ranked, [&](size_t A, size_t B) {
+    return comesBefore(T.Rows[A].Cells[Field], T.Rows[B].Cells[Field],
+                       IsPosition);
+  });
+  return Ranked;
+}
+
+/// Reorders all rows depth first, with siblings in their \p Ranked order.
+static std::vector<size_t> nest(const Table &T,
+                                const std::vector<size_t> &Ranked) {
+  std::vector<std::vector<size_t>> Children(T.Rows.size());
+  std::vector<size_t> Pending;
+  for (size_t I : std::views::reverse(Ranked)) {
+    std::optional<size_t> Parent = T.Rows[I].Parent;
+    (Parent ? Children[*Parent] : Pending).push_back(I);
+  }
+  std::vector<size_t> Nested;
+  while (!Pending.empty()) {
+    size_t I = Nested.emplace_back(Pending.back());
+    Pending.pop_back();
+    Pending.insert(Pending.end(), Children[I].begin(), Children[I].end());
+  }
+  return Nested;
+}
+
+static bool matches(const RowView &R, const std::string &Glob) {
+  return Glob.empty() ||
+         fnmatch(Glob.c_str(), R.getText("name").c_str(), 0) == 0;
+}
+
+absl::StatusOr<SelectedRows> selectRows(const Table &T, const Selection &Wanted,
+                                        bool ForIndenting) {
+  absl::StatusOr<size_t> Field =
+      findSortField(T, Wanted.Sort.empty() ? T.DefaultSort : Wanted.Sort);
+  if (!Field.ok())
+    return Field.status();
+  std::vector<size_t> Ranked = rankRows(T, *Field);
+
+  std::vector<bool> Matching(T.Rows.size());
+  std::vector<bool> Shown(T.Rows.size());
+  size_t Room = Wanted.Top.value_or(T.Rows.size());
+  for (size_t I : Ranked) {
+    Matching[I] = matches({T, I}, Wanted.Filter);
+    if (Matching[I] && Room > 0) {
+      Shown[I] = true;
+      --Room;
+    }
+  }
+
+  SelectedRows Result;
+  for (size_t I = T.Rows.size(); I-- > 0;) {
+    std::optional<size_t> Parent = T.Rows[I].Parent;
+    if (ForIndenting && Shown[I] && Parent)
+      Shown[*Parent] = true;
+    Result.Omitted += Matching[I] && !Shown[I];
+  }
+  Result.Indices =
+      ForIndenting || Wanted.Sort.empty() ? nest(T, Ranked) : std::move(Ranked);
+  std::erase_if(Result.Indices, [&](size_t I) { return !Shown[I]; });
+  return Result;
+}
+
+} // namespace jitscope

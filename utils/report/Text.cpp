@@ -1,0 +1,49 @@
+//===- Text.cpp - Users' text on a terminal -------------------------------===//
+
+#include "report/Text.h"
+
+#include "absl/strings/str_format.h"
+
+#include <algorithm>
+
+namespace jitscope {
+
+std::string escapeControls(const std::string &Text) {
+  std::string Escaped;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    auto Byte = uint8_t(Text[I]);
+    // U+0080 to U+009F are controls too.
+    if (Byte == 0xC2 && uint8_t(Text[I + 1]) < 0xA0)
+      absl::StrAppendFormat(&Escaped, "\\x%02x", uint8_t(Text[++I]));
+    else if (Byte < ' ' || Byte == 0x7F)
+      absl::StrAppendFormat(&Escaped, "\\x%02x", Byte);
+    else
+      Escaped += Text[I];
+  }
+  return Escaped;
+}
+
+static bool startsCharacter(char Byte) { return (Byte & 0xC0) != 0x80; }
+
+size_t countCharacters(const std::string &Text) {
+  return std::ranges::count_if(Text, startsCharacter);
+}
+
+std::string shorten(const std::string &Text, size_t Width) {
+  if (countCharacters(Text) <= Width)
+    return Text;
+  size_t End = 0;
+  for (size_t Seen = 0;; ++End)
+    if (startsCharacter(Text[End]) && ++Seen + 3 > Width)
+      break;
+  return Text.substr(0, End) + "...";
+}
+
+std::string Palette::paint(Style Paint, const std::string &Text) const {
+  if (!UseColour || Paint == Style::Plain || Text.empty())
+    return Text;
+  constexpr int Codes[] = {0, 1, 2, 33, 36};
+  return absl::StrFormat("\x1b[%dm%s\x1b[0m", Codes[size_t(Paint)], Text);
+}
+
+} // namespace jitscope

@@ -1,0 +1,25 @@
+//===- Units.h - Numbers for people -----------------------------*- C++ -*-===//
+
+#ifndef JITSCOPE_REPORT_UNITS_H
+#define JITSCOPE_REPORT_UNITS_H
+
+#include <cstdint>
+#include <string>
+
+namespace jitscope {
+
+/// Three significant digits, as in "1.25 ms".
+std::string formatDuration(uint64_t Ns);
+
+/// "1,234,567".
+std::string formatCount(uint64_t Count);
+
+/// "1 thread" or "2 threads".
+std::string formatCount(uint64_t Count, const std::string &Noun);
+
+/// "12.5%".
+std::string formatShare(uint64_t Part, uint64_t Whole);
+
+} // namespace jitscope
+
+#endif
