@@ -1,0 +1,23 @@
+# The build tools for a Linux that is not Debian:
+#   conda env create -f environment.yml && conda activate jitscope && utils/quickstart
+name: jitscope
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - c-compiler
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - llvmdev=22.1
+  - libabseil
+  - cli11
+  - nlohmann_json
+  - zlib
+  - zstd
+  - libxml2-devel
+  # For utils/check.
+  - clang=22.1
+  - clang-tools=22.1
+  - gtest
+  - lit

@@ -1,0 +1,25 @@
+"""A profiler for JIT-compiled code.
+
+with jitscope.profile() as p:
+    simulate()
+print(p.report("tree"))
+"""
+
+__all__ = ["Error", "Profile", "load", "profile", "start", "stop"]
+
+# The jitscope command imports this package only to hand over, so the API loads on first use.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jitscope._api import Profile, load, profile, start, stop
+    from jitscope._errors import Error
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'jitscope' has no attribute {name!r}")
+        from jitscope import _api
+
+        return getattr(_api, name)
+
+    def __dir__() -> list[str]:
+        return __all__

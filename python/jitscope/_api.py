@@ -1,0 +1,141 @@
+"""The Python API. Reports come from the jitscope command, so the two cannot disagree."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from jitscope import _runtime
+from jitscope._errors import Error
+from jitscope._paths import find_command
+from jitscope._session import Session
+
+__all__ = ["Error", "Profile", "load", "profile", "start", "stop"]
+
+_started: list[Profile] = []
+
+
+class Profile:
+    """What was recorded. Get one from profile(), start() or load().
+
+    While it is still recording, each method shows the profile so far.
+    """
+
+    __module__ = "jitscope"
+
+    def __init__(self, source: Session | bytes) -> None:
+        self._source = source
+
+    def report(
+        self,
+        view: str = "summary",
+        *,
+        format: str = "text",
+        sort: str | None = None,
+        top: int | None = None,
+        filter: str | None = None,
+    ) -> str:
+        """Return what "jitscope report" prints with the options of the same names."""
+        options = {"view": view, "format": format, "sort": sort, "top": top, "filter": filter}
+        arguments = [
+            f"--{name}={value}" for name, value in options.items() if value not in (None, "")
+        ]
+        result = subprocess.run(
+            [find_command(), "report", "-", *arguments], input=self._contents(), capture_output=True
+        )
+        if result.returncode != 0 or not result.stdout:
+            raise Error(result.stderr.decode(errors="replace").strip().removeprefix("jitscope: "))
+        return result.stdout.decode()
+
+    def rows(
+        self,
+        view: str = "functions",
+        *,
+        sort: str | None = None,
+        top: int | None = None,
+        filter: str | None = None,
+    ) -> list[dict[str, Any]]:
+        """Return a view's rows, with the fields of its JSON."""
+        text = self.report(view, format="json", sort=sort, top=top, filter=filter)
+        return list(json.loads(text)["rows"])
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why the profile may be incomplete."""
+        return list(json.loads(self.report(format="json"))["warnings"])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the profile. On an OSError, an earlier file at the path is left whole."""
+        _runtime.write(self._contents(), path)
+
+    def __str__(self) -> str:
+        return self.report()
+
+    def _contents(self) -> bytes:
+        return self._source if isinstance(self._source, bytes) else self._source.snapshot()
+
+    def _finish(self) -> None:
+        if isinstance(self._source, Session):
+            self._source = self._source.stop()
+
+
+@contextmanager
+def profile(
+    *,
+    min_size: int | None = None,
+    include: str | Iterable[str] = (),
+    exclude: str | Iterable[str] = (),
+) -> Iterator[Profile]:
+    """Profile a with block. The options are those of "jitscope run"."""
+    recorded = Profile(Session(_format_options(min_size, include, exclude)))
+    try:
+        yield recorded
+    finally:
+        recorded._finish()
+
+
+def start(
+    *,
+    min_size: int | None = None,
+    include: str | Iterable[str] = (),
+    exclude: str | Iterable[str] = (),
+) -> Profile:
+    """Profile until stop(). The options are those of "jitscope run"."""
+    _started.append(Profile(Session(_format_options(min_size, include, exclude))))
+    return _started[-1]
+
+
+def stop() -> Profile:
+    """End what the latest start() began, and return its profile."""
+    if not _started:
+        raise Error("stop() was called without start()")
+    recorded = _started.pop()
+    recorded._finish()
+    return recorded
+
+
+def load(path: str | os.PathLike[str]) -> Profile:
+    """Read a saved profile."""
+    with open(path, "rb") as file:
+        loaded = Profile(file.read())
+    try:
+        loaded.report(format="json")
+    except Error as error:
+        raise Error(f"{os.fspath(path)}: {error}") from None
+    return loaded
+
+
+def _format_options(
+    min_size: int | None, include: str | Iterable[str], exclude: str | Iterable[str]
+) -> str:
+    options = [] if min_size is None else [f"min-size={min_size}"]
+    for name, globs in (("include", include), ("exclude", exclude)):
+        options += [f"{name}={glob}" for glob in ([globs] if isinstance(globs, str) else globs)]
+    for option in options:
+        if ";" in option:
+            raise Error(f"{option!r} cannot hold ';'; pass a list to give several globs")
+    return ";".join(options)

@@ -1,0 +1,107 @@
+"""bridge.h, for Python."""
+
+import ctypes
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import POINTER, byref, c_char_p, c_size_t, c_void_p
+from functools import cache
+
+from jitscope._errors import Error
+from jitscope._function import Descriptor, Function, encode
+from jitscope._paths import find_native
+
+LLVM_MAJOR = 22
+
+
+def _path() -> str:
+    return find_native(f"lib/libjitscope_bridge_llvm{LLVM_MAJOR}.so")
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    library = ctypes.CDLL(_path())
+    library.jitscope_bridge_create.restype = c_void_p
+    library.jitscope_bridge_dispose.argtypes = [c_void_p]
+    library.jitscope_bridge_error.argtypes = [c_void_p]
+    library.jitscope_bridge_error.restype = c_char_p
+    library.jitscope_bridge_set_options.argtypes = [c_void_p, c_char_p]
+    library.jitscope_bridge_read.argtypes = [c_void_p, c_char_p, c_size_t]
+    library.jitscope_bridge_describe.argtypes = [c_void_p, POINTER(Descriptor)]
+    library.jitscope_bridge_mark_cheap.argtypes = [c_void_p, c_char_p]
+    library.jitscope_bridge_instrument.argtypes = [c_void_p]
+    library.jitscope_bridge_skip_reason.argtypes = [c_void_p, c_char_p]
+    library.jitscope_bridge_skip_reason.restype = c_char_p
+    library.jitscope_bridge_lower.argtypes = [c_void_p]
+    library.jitscope_bridge_strip.argtypes = [c_void_p]
+    library.jitscope_bridge_write.argtypes = [c_void_p, POINTER(c_void_p), POINTER(c_size_t)]
+    return library
+
+
+def llvm_major() -> int:
+    return int(_library().jitscope_bridge_llvm_major())
+
+
+def probe_abi_version() -> int:
+    return int(_library().jitscope_bridge_probe_abi_version())
+
+
+@cache
+def build_stamp() -> tuple[int, int]:
+    """Return something that changes whenever the passes may have."""
+    status = os.stat(_path())
+    return status.st_size, status.st_mtime_ns
+
+
+class Module:
+    def __init__(self, handle: int) -> None:
+        self._handle = handle
+
+    def _check(self, status: int) -> None:
+        if status:
+            raise Error(_library().jitscope_bridge_error(self._handle).decode(errors="replace"))
+
+    def set_options(self, options: str) -> None:
+        self._check(_library().jitscope_bridge_set_options(self._handle, encode(options)))
+
+    def read(self, bitcode: bytes) -> None:
+        self._check(_library().jitscope_bridge_read(self._handle, bitcode, len(bitcode)))
+
+    def describe(self, function: Function) -> None:
+        self._check(_library().jitscope_bridge_describe(self._handle, Descriptor(function)))
+
+    def mark_cheap(self, symbol: str) -> None:
+        _library().jitscope_bridge_mark_cheap(self._handle, encode(symbol))
+
+    def instrument(self) -> None:
+        _library().jitscope_bridge_instrument(self._handle)
+
+    def skip_reason(self, symbol: str) -> str:
+        reason: bytes | None = _library().jitscope_bridge_skip_reason(self._handle, encode(symbol))
+        return reason.decode() if reason else ""
+
+    def lower(self) -> None:
+        _library().jitscope_bridge_lower(self._handle)
+
+    def strip(self) -> None:
+        _library().jitscope_bridge_strip(self._handle)
+
+    def write(self) -> bytes:
+        bitcode, size = c_void_p(), c_size_t()
+        self._check(_library().jitscope_bridge_write(self._handle, byref(bitcode), byref(size)))
+        return ctypes.string_at(bitcode, size.value)
+
+
+@contextmanager
+def open_module() -> Iterator[Module]:
+    handle = _library().jitscope_bridge_create()
+    try:
+        yield Module(handle)
+    finally:
+        _library().jitscope_bridge_dispose(handle)
+
+
+def check_options(options: str) -> None:
+    if options:
+        with open_module() as module:
+            module.set_options(options)

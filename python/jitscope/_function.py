@@ -1,0 +1,48 @@
+"""A function's description, as the runtime and the bridge take it."""
+
+import ctypes
+from typing import NamedTuple
+
+# jitscope_role in probes.h.
+BODY, ENTRY, LOOP, INTERNAL = range(4)
+
+
+class Function(NamedTuple):
+    name: str
+    signature: str = ""
+    file: str = ""
+    line: int = 0
+    role: int = BODY
+    symbol: str = ""
+    skipped: str = ""
+
+
+def encode(text: str) -> bytes:
+    """Encode any string for C, even one with a lone surrogate or a null."""
+    return text.replace("\0", "\\x00").encode("utf-8", "backslashreplace")
+
+
+class Descriptor(ctypes.Structure):
+    """jitscope_function in probes.h."""
+
+    _fields_ = (
+        ("id", ctypes.c_uint64),
+        ("name", ctypes.c_char_p),
+        ("signature", ctypes.c_char_p),
+        ("symbol", ctypes.c_char_p),
+        ("file", ctypes.c_char_p),
+        ("skipped", ctypes.c_char_p),
+        ("line", ctypes.c_uint32),
+        ("role", ctypes.c_uint32),
+    )
+
+    def __init__(self, function: Function) -> None:
+        super().__init__(
+            name=encode(function.name),
+            signature=encode(function.signature),
+            symbol=encode(function.symbol),
+            file=encode(function.file),
+            skipped=encode(function.skipped),
+            line=function.line,
+            role=function.role,
+        )

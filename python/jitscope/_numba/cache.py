@@ -1,0 +1,123 @@
+"""Keeps profiled code in cache files of its own.
+
+Numba's cache key knows nothing of probes. A plain run that loaded probed code would crash, and a
+profiled run that loaded plain code would see nothing.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from numba.core.caching import IndexDataCacheFile
+from numba.core.codegen import JITCPUCodegen
+
+from jitscope import _active, _bridge, _runtime
+from jitscope._numba import compilations, contents
+from jitscope._numba.linking import variant_tag
+
+Original = Callable[..., Any]
+
+
+class _ProfiledFile:
+    """Stands in for a cache's file, and stores each library's contents beside its code."""
+
+    def __init__(self, cache: Any, options: str, known: contents.Contents | None = None) -> None:
+        # Code is stale if the passes have changed, or if the path in its descriptors has.
+        stamp = (
+            cache._cache_file._source_stamp,
+            _bridge.build_stamp(),
+            cache._py_func.__code__.co_filename,
+        )
+        name = f"{cache._impl.filename_base}.jitscope-{variant_tag(options)}"
+        self._file = IndexDataCacheFile(cache._cache_path, name, stamp)
+        self.contents = known
+        self.saved = False
+
+    def load(self, key: Any) -> Any:
+        entry = self._file.load(key)
+        if entry is None:
+            return None
+        self.contents, data = entry
+        return data
+
+    def save(self, key: Any, data: Any) -> None:
+        self._file.save(key, (self.contents, data))
+        self.saved = True
+
+    def flush(self) -> None:
+        self._file.flush()
+
+
+class _NoFile:
+    def save(self, key: Any, data: Any) -> None:
+        """Discard the code."""
+
+
+@contextmanager
+def _redirected(cache: Any, file: object) -> Iterator[None]:
+    plain, cache._cache_file = cache._cache_file, file
+    try:
+        yield
+    finally:
+        cache._cache_file = plain
+
+
+def _library_of(data: Any) -> Any:
+    """A cache holds compile results, or the bare libraries of gufunc loops."""
+    return getattr(data, "library", data)
+
+
+def _report(status: int, reason: str = "") -> None:
+    if compilation := compilations.current():
+        compilation.cache, compilation.cache_reason = status, reason
+
+
+def load(original: Original, cache: Any, sig: Any, target_context: Any) -> Any:
+    options = _active.options
+    is_for_cpu = isinstance(target_context.codegen(), JITCPUCodegen)
+    if options is None or not cache._enabled or not is_for_cpu:
+        return original(cache, sig, target_context)
+
+    file = _ProfiledFile(cache, options)
+    with compilations.phase("cache_load"), _redirected(cache, file):
+        data = original(cache, sig, target_context)
+    if data is not None and file.contents is not None:
+        contents.attach(_library_of(data), file.contents)
+        file.contents.declare_skipped()
+    _report(_runtime.CACHE_MISS if data is None else _runtime.CACHE_HIT)
+    return data
+
+
+def save(original: Original, cache: Any, sig: Any, data: Any) -> None:
+    library = _library_of(data)
+    if not cache._enabled or not isinstance(getattr(library, "codegen", None), JITCPUCodegen):
+        original(cache, sig, data)
+        return
+
+    # A cfunc or a gufunc loop has not been linked yet, so its contents are not yet known.
+    library._ensure_finalized()
+    known = contents.get(library)
+    if len(known.variants) != 1:
+        # Numba still gets to warn of what it could not have cached.
+        with _redirected(cache, _NoFile()):
+            original(cache, sig, data)
+        _report(_runtime.CACHE_UNCACHEABLE, "links code compiled outside this profile")
+        return
+
+    [options] = known.variants
+    if options is None:
+        original(cache, sig, data)
+        return
+    file = _ProfiledFile(cache, options, known)
+    with compilations.phase("cache_save"), _redirected(cache, file):
+        original(cache, sig, data)
+    if not file.saved:
+        reason = "uses dynamic globals" if library.has_dynamic_globals else "uses lifted code"
+        _report(_runtime.CACHE_UNCACHEABLE, reason)
+
+
+def flush(original: Original, cache: Any) -> None:
+    """The program asked for this, through recompile(), so the plain cache goes as it would have."""
+    original(cache)
+    if _active.options is not None:
+        _ProfiledFile(cache, _active.options).flush()

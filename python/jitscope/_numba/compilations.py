@@ -1,0 +1,176 @@
+"""Records what Numba compiles, and for how long.
+
+Numba's own events miss cache loads, ufuncs and cfuncs, so these hooks wrap each way in.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any
+
+from numba.core import sigutils
+from numba.core.compiler_lock import global_compiler_lock
+
+from jitscope import _active, _runtime
+from jitscope._function import INTERNAL, Function
+from jitscope._numba import contents, naming
+
+Original = Callable[..., Any]
+
+
+@dataclass
+class Compilation:
+    function: Function
+    #: The code to probe. None if that is Numba's own, or only a part of the function.
+    source: FunctionType | None
+    cache: int = _runtime.CACHE_OFF
+    cache_reason: str = ""
+    #: Functions that Numba has inlined into it, before LLVM could see them.
+    inlined: set[Function] = field(default_factory=set)
+
+
+class _ThreadState(threading.local):
+    def __init__(self) -> None:
+        self.open: list[Compilation] = []
+        #: The current phase of each open compilation that the runtime knows of.
+        self.phases: list[str] = []
+
+
+_thread = _ThreadState()
+
+
+def current() -> Compilation | None:
+    return _thread.open[-1] if _thread.open else None
+
+
+@contextmanager
+def phase(name: str) -> Iterator[None]:
+    phases = _thread.phases
+    if not phases:
+        yield
+        return
+    previous, phases[-1] = phases[-1], name
+    _runtime.set_phase(name)
+    try:
+        yield
+    finally:
+        phases[-1] = previous
+        _runtime.set_phase(previous)
+
+
+@contextmanager
+def _compiling(function: Function, source: FunctionType | None, part: str = "") -> Iterator[None]:
+    is_internal = function.role == INTERNAL
+    compilation = Compilation(function, None if is_internal else source)
+    # Numba's own functions count towards the function that needs them.
+    is_recorded = (
+        _active.options is not None
+        and not (is_internal and _thread.phases)
+        and _runtime.begin_compilation(function, part, "frontend")
+    )
+    if is_recorded:
+        _thread.phases.append("frontend")
+    _thread.open.append(compilation)
+    error = ""
+    try:
+        yield
+    except BaseException as failure:
+        error = type(failure).__name__
+        raise
+    finally:
+        _thread.open.pop()
+        if is_recorded:
+            _thread.phases.pop()
+            _runtime.end_compilation(compilation.cache, compilation.cache_reason, error)
+
+
+def _parse_arguments(signature: Any) -> tuple[Any, ...] | None:
+    try:
+        return tuple(sigutils.normalize_signature(signature)[0])
+    except Exception:
+        # Numba will say what is wrong with it.
+        return None
+
+
+def _compile_if_new(original: Original, dispatcher: Any, signature: Any, part: str = "") -> Any:
+    with global_compiler_lock:
+        arguments = _parse_arguments(signature)
+        # Type inference asks again and again for what has been compiled already.
+        if arguments is None or arguments in dispatcher.overloads or not dispatcher._can_compile:
+            return original(dispatcher, signature)
+        source = dispatcher.py_func
+        if part:
+            whole = _find_whole(dispatcher) or naming.describe(source)
+            scope = _compiling(whole, None, part)
+        else:
+            scope = _compiling(naming.describe(source, arguments), source)
+        with scope:
+            result = original(dispatcher, signature)
+        if not part:
+            _note_parts(dispatcher.overloads.get(arguments), naming.describe(source, arguments))
+        return result
+
+
+def _note_parts(result: Any, whole: Function) -> None:
+    """Lifted code is compiled when it first runs, and does not know its owner's signature."""
+    for lifted in (result and result.lifted) or ():
+        lifted._jitscope_whole = whole
+
+
+def _find_whole(lifted: Any) -> Function | None:
+    for compilation in reversed(_thread.open):
+        if compilation.source is lifted.py_func:
+            lifted._jitscope_whole = compilation.function
+            break
+    return getattr(lifted, "_jitscope_whole", None)
+
+
+def compile_function(original: Original, dispatcher: Any, sig: Any) -> Any:
+    return _compile_if_new(original, dispatcher, sig)
+
+
+def compile_lifted_loop(original: Original, dispatcher: Any, sig: Any) -> Any:
+    return _compile_if_new(original, dispatcher, sig, "lifted loop")
+
+
+def compile_with_block(original: Original, dispatcher: Any, sig: Any) -> Any:
+    return _compile_if_new(original, dispatcher, sig, "with block")
+
+
+def compile_cfunc(original: Original, cfunc: Any) -> Any:
+    source = cfunc._pyfunc
+    with global_compiler_lock, _compiling(naming.describe(source, cfunc._sig.args), source):
+        return original(cfunc)
+
+
+def compile_ufunc(original: Original, dispatcher: Any, sig: Any, *args: Any) -> Any:
+    source = dispatcher.py_func
+    with global_compiler_lock, _compiling(naming.describe(source, _parse_arguments(sig)), source):
+        return original(dispatcher, sig, *args)
+
+
+@contextmanager
+def _compiling_loop(kernel: Any) -> Iterator[None]:
+    body = contents.get(kernel.library).body or Function("numba.ufunc", role=INTERNAL)
+    with global_compiler_lock, _compiling(body, None, "ufunc loop"):
+        yield
+
+
+def compile_ufunc_loop(original: Original, cres: Any, signature: Any) -> Any:
+    with _compiling_loop(cres):
+        return original(cres, signature)
+
+
+def compile_gufunc_loop(original: Original, wrapper: Any) -> Any:
+    with _compiling_loop(wrapper.cres):
+        return original(wrapper)
+
+
+def in_phase(name: str) -> Original:
+    def hook(original: Original, *args: Any) -> Any:
+        with phase(name):
+            return original(*args)
+
+    return hook

@@ -1,0 +1,53 @@
+"""What jitscope knows about each of Numba's code libraries."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from jitscope import _runtime
+from jitscope._function import Function
+
+_ATTRIBUTE = "_jitscope_contents"
+
+
+@dataclass
+class Contents:
+    """Describes a library with all that it links. It is cached along with the code."""
+
+    #: The options under which its parts were compiled. None stands for "not while profiling".
+    variants: set[str | None] = field(default_factory=set)
+    has_probes: bool = False
+    #: The user's function that it was made for, with the body's symbol.
+    body: Function | None = None
+    #: That body and its wrappers, if they have no probe.
+    skipped: list[Function] = field(default_factory=list)
+    skipped_callees: set[Function] = field(default_factory=set)
+
+    def add_callee(self, callee: "Contents") -> None:
+        self.variants |= callee.variants
+        self.has_probes |= callee.has_probes
+        self.skipped_callees.update(callee.skipped, callee.skipped_callees)
+
+    def declare_skipped(self) -> None:
+        for function in self.skipped:
+            _runtime.declare(function, called_directly=False)
+        for function in self.skipped_callees:
+            _runtime.declare(function, called_directly=True)
+
+
+def get(library: Any) -> Contents:
+    """Return the contents of a finished library."""
+    contents: Contents | None = getattr(library, _ATTRIBUTE, None)
+    # Everything links the reference-counting runtime, which is the same in every variant.
+    if library.name == "nrt" and not (contents and contents.body):
+        return Contents()
+    return contents or Contents(variants={None})
+
+
+def edit(library: Any) -> Contents:
+    """Return the contents of a library that is being built."""
+    contents: Contents = vars(library).setdefault(_ATTRIBUTE, Contents())
+    return contents
+
+
+def attach(library: Any, contents: Contents) -> None:
+    setattr(library, _ATTRIBUTE, contents)

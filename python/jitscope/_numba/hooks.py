@@ -1,0 +1,66 @@
+"""The list of what jitscope replaces in Numba.
+
+The hooks stay for the life of the process. Code compiled after profiling has stopped may still
+link a probed callee, and must then be kept out of the user's cache.
+"""
+
+import functools
+import importlib
+from collections.abc import Callable
+from typing import Any
+
+from jitscope._errors import Error
+from jitscope._numba import cache, compilations, linking, probes
+from jitscope._numba.versions import ADVICE
+
+Hook = Callable[..., Any]
+
+# Each hook takes the function that it replaces, and then that function's arguments.
+_HOOKS: dict[str, Hook] = {
+    "core.dispatcher:Dispatcher.compile": compilations.compile_function,
+    "core.dispatcher:LiftedLoop.compile": compilations.compile_lifted_loop,
+    "core.dispatcher:LiftedWith.compile": compilations.compile_with_block,
+    "core.ccallback:CFunc.compile": compilations.compile_cfunc,
+    "np.ufunc.ufuncbuilder:UFuncDispatcher._compile_core": compilations.compile_ufunc,
+    "np.ufunc.ufuncbuilder:_build_element_wise_ufunc_wrapper": compilations.compile_ufunc_loop,
+    "np.ufunc.wrappers:_GufuncWrapper.build": compilations.compile_gufunc_loop,
+    "core.codegen:JITCodeLibrary._optimize_functions": compilations.in_phase("optimise"),
+    "core.codegen:JITCodeLibrary._finalize_specific": compilations.in_phase("codegen"),
+    "core.lowering:BaseLower.setup_function": probes.note_lowered_function,
+    "core.inline_closurecall:InlineWorker.inline_function": probes.note_inlined_function,
+    "core.dispatcher:Dispatcher.get_compile_result": probes.note_address_taken,
+    "core.codegen:JITCodeLibrary._optimize_final_module": probes.optimise_and_instrument,
+    "core.codegen:JITCodeLibrary._get_module_for_linking": linking.get_unlowered_module,
+    "core.codegen:AOTCodeLibrary._optimize_final_module": linking.strip_and_optimise,
+    "core.compiler:Flags.get_mangle_string": linking.tag_symbols,
+    "core.caching:Cache._load_overload": cache.load,
+    "core.caching:Cache._save_overload": cache.save,
+    "core.caching:Cache.flush": cache.flush,
+}
+
+
+def install() -> None:
+    # Find them all first: probes without the cache's hooks would poison the user's cache.
+    targets = [(*_find(path), hook) for path, hook in _HOOKS.items()]
+    linking.link_runtime()
+    for owner, name, hook in targets:
+        setattr(owner, name, _bind(hook, getattr(owner, name)))
+
+
+def _find(path: str) -> tuple[object, str]:
+    module, _, attributes = path.partition(":")
+    *classes, name = attributes.split(".")
+    try:
+        owner = functools.reduce(getattr, classes, importlib.import_module(f"numba.{module}"))
+        getattr(owner, name)
+    except (ImportError, AttributeError):
+        raise Error(f"this Numba has no numba.{module}.{attributes}. {ADVICE}") from None
+    return owner, name
+
+
+def _bind(hook: Hook, original: Hook) -> Hook:
+    @functools.wraps(original)
+    def replacement(*args: Any, **kwargs: Any) -> Any:
+        return hook(original, *args, **kwargs)
+
+    return replacement

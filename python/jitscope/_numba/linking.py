@@ -1,0 +1,81 @@
+"""How probed code is linked: with the runtime, into its callers, and next to plain code."""
+
+import functools
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import binding
+
+from jitscope import _active, _bridge, _runtime
+from jitscope._errors import Error
+from jitscope._function import encode
+from jitscope._numba import contents
+
+Original = Callable[..., Any]
+
+
+def link_runtime(probe_abi_version: int | None = None) -> None:
+    """Make the probes' symbols known to LLVM, which ends the process if one is missing.
+
+    Pickled code names this function, so it must stay where it is.
+    """
+    if probe_abi_version not in (None, _bridge.probe_abi_version()):
+        raise Error("this code was cached under another version of jitscope; delete that cache")
+    for symbol in _runtime.PROBE_SYMBOLS:
+        binding.add_symbol(symbol, _runtime.address_of(symbol))
+
+
+@functools.cache
+def _runtime_linker() -> Callable[[], None]:
+    return functools.partial(link_runtime, _bridge.probe_abi_version())
+
+
+def require_runtime_on_load(library: Any) -> None:
+    """A backstop, should probed code reach a later run through some cache other than Numba's."""
+    library._reload_init.add(_runtime_linker())
+
+
+def _parse_like(module: Any, bitcode: bytes) -> Any:
+    parsed = binding.parse_bitcode(bitcode)
+    parsed.name = module.name
+    return parsed
+
+
+def replace_module(library: Any, lowered: bytes, unlowered: bytes) -> None:
+    library._final_module = _parse_like(library._final_module, lowered)
+    library._jitscope_unlowered = unlowered
+
+
+def get_unlowered_module(original: Original, library: Any) -> Any:
+    """Give callers the copy with opaque probes, which they inline as they would plain code."""
+    library._ensure_finalized()
+    unlowered = vars(library).pop("_jitscope_unlowered", None)
+    if unlowered is None:
+        return original(library)
+    lowered = library._final_module
+    library._final_module = _parse_like(lowered, unlowered)
+    try:
+        return original(library)
+    finally:
+        library._final_module = lowered
+
+
+def strip_and_optimise(original: Original, library: Any) -> None:
+    """An extension that numba.pycc builds must load without the runtime."""
+    if any(contents.get(callee).has_probes for callee in library._linking_libraries):
+        with _bridge.open_module() as module:
+            module.read(library._final_module.as_bitcode())
+            module.strip()
+            library._final_module = _parse_like(library._final_module, module.write())
+    original(library)
+
+
+def tag_symbols(original: Original, flags: Any) -> str:
+    """Plain and probed code could otherwise share a symbol, and the first loaded would run."""
+    tag: str = original(flags)
+    return tag if _active.options is None else f"{tag}jitscope{variant_tag(_active.options)}"
+
+
+def variant_tag(options: str) -> str:
+    return hashlib.sha256(encode(f"{_bridge.probe_abi_version()};{options}")).hexdigest()[:8]

@@ -1,0 +1,127 @@
+"""Puts probes in the user's functions, after Numba has optimised them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.generators import GeneratorDescriptor
+from numba.core.itanium_mangler import prepend_namespace
+
+from jitscope import _active, _bridge
+from jitscope._errors import Error
+from jitscope._function import ENTRY, INTERNAL, LOOP, Function
+from jitscope._numba import compilations, contents, linking, naming
+
+Original = Callable[..., Any]
+
+_CHEAP_SYMBOLS = ("NRT_incref", "NRT_decref")
+
+
+def note_lowered_function(original: Original, lowering: Any, fndesc: Any) -> None:
+    original(lowering, fndesc)
+    if not isinstance(lowering.library, JITCodeLibrary):
+        return
+    known = contents.edit(lowering.library)
+    known.variants.add(_active.options)
+
+    compilation = compilations.current()
+    if _active.options is None or compilation is None:
+        return
+    known.skipped_callees |= compilation.inlined
+    # Array expressions and parallel loops are lowered on the way, as functions of their own.
+    if lowering.func_ir.func_id.func is not compilation.source:
+        return
+    # As in Python, a generator is called once per resumption, and making it is not a call.
+    if lowering.generator_info is None or isinstance(fndesc, GeneratorDescriptor):
+        known.body = compilation.function._replace(symbol=fndesc.mangled_name)
+
+
+def note_inlined_function(
+    original: Original, worker: Any, caller: Any, block: Any, i: int, function: Any, **kwargs: Any
+) -> Any:
+    compilation = compilations.current()
+    inlined = naming.describe(function)
+    if compilation and inlined.role != INTERNAL:
+        compilation.inlined.add(inlined._replace(skipped="inlined by Numba"))
+    return original(worker, caller, block, i, function, **kwargs)
+
+
+def note_address_taken(original: Original, dispatcher: Any, sig: Any) -> Any:
+    """A first-class function is called through its address, bypassing its wrappers."""
+    result = original(dispatcher, sig)
+    known = contents.get(result.library)
+    if known.skipped:
+        known.skipped_callees.update(known.skipped)
+        known.skipped = []
+        known.declare_skipped()
+    return result
+
+
+def optimise_and_instrument(original: Original, library: Any) -> None:
+    with compilations.phase("optimise"):
+        original(library)
+
+    options = _active.options
+    known = contents.edit(library)
+    known.variants.add(options)
+    for callee in library._linking_libraries:
+        known.add_callee(contents.get(callee))
+    offered = [] if options is None else _find_probe_sites(library)
+
+    if offered or known.has_probes:
+        with compilations.phase("instrument"):
+            try:
+                known.skipped = _rewrite(library, offered, options or "")
+            except (Error, RuntimeError) as error:
+                # The module is as Numba left it, and any probes that it links still work.
+                known.skipped = [
+                    site._replace(skipped="instrumentation failed") for site in offered
+                ]
+                known.variants.add(None)
+                _active.warn(f"could not instrument {library.name}: {error}")
+        known.has_probes = True
+        linking.require_runtime_on_load(library)
+    known.declare_skipped()
+
+
+def _find_probe_sites(library: Any) -> list[Function]:
+    """Return what this library itself defines for the user's functions."""
+    candidates = []
+    if body := contents.edit(library).body:
+        candidates += [
+            body,
+            body._replace(role=ENTRY, symbol=prepend_namespace(body.symbol, ns="cpython")),
+            body._replace(role=ENTRY, symbol=f"cfunc.{body.symbol}"),
+        ]
+    else:
+        for callee in library._linking_libraries:
+            if kernel := contents.get(callee).body:
+                candidates += [
+                    kernel._replace(role=LOOP, symbol=prefix + kernel.symbol)
+                    for prefix in ("__ufunc__.", "__gufunc__.")
+                ]
+    return [site for site in candidates if _defines(library, site.symbol)]
+
+
+def _defines(library: Any, symbol: str) -> bool:
+    try:
+        return not library.get_function(symbol).is_declaration
+    except NameError:
+        return False
+
+
+def _rewrite(library: Any, offered: list[Function], options: str) -> list[Function]:
+    """Instrument the library, and return the functions that the pass skipped."""
+    with _bridge.open_module() as module:
+        module.set_options(options)
+        module.read(library._final_module.as_bitcode())
+        for function in offered:
+            module.describe(function)
+        for symbol in _CHEAP_SYMBOLS:
+            module.mark_cheap(symbol)
+        module.instrument()
+        decided = [site._replace(skipped=module.skip_reason(site.symbol)) for site in offered]
+        unlowered = module.write()
+        module.lower()
+        linking.replace_module(library, module.write(), unlowered)
+    return [function for function in decided if function.skipped]

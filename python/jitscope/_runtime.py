@@ -1,0 +1,90 @@
+"""recorder.h, for Python."""
+
+import ctypes
+import os
+from ctypes import POINTER, c_char_p, c_int, c_void_p
+from functools import cache
+
+from jitscope._function import Descriptor, Function, encode
+from jitscope._paths import find_native
+
+# jitscope_cache in recorder.h.
+CACHE_OFF, CACHE_HIT, CACHE_MISS, CACHE_UNCACHEABLE = range(4)
+
+PROBE_SYMBOLS = (
+    "__jitscope_enter",
+    "__jitscope_exit",
+    "__jitscope_enter_slow",
+    "__jitscope_exit_slow",
+    "__jitscope_slot_offset",
+)
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    library = ctypes.CDLL(find_native("lib/libjitscope_rt.so"))
+    library.jitscope_start.restype = c_void_p
+    library.jitscope_stop.argtypes = [c_void_p]
+    library.jitscope_set_property.argtypes = [c_void_p, c_char_p, c_char_p]
+    library.jitscope_warn.argtypes = [c_void_p, c_char_p]
+    library.jitscope_snapshot.argtypes = [c_void_p]
+    library.jitscope_snapshot.restype = c_void_p
+    library.jitscope_free.argtypes = [c_void_p]
+    library.jitscope_write.argtypes = [c_char_p, c_char_p]
+    library.jitscope_declare.argtypes = [POINTER(Descriptor), c_int]
+    library.jitscope_compile_begin.argtypes = [POINTER(Descriptor), c_char_p, c_char_p]
+    library.jitscope_compile_phase.argtypes = [c_char_p]
+    library.jitscope_compile_end.argtypes = [c_int, c_char_p, c_char_p]
+    return library
+
+
+def address_of(symbol: str) -> int:
+    return ctypes.addressof(ctypes.c_char.in_dll(_library(), symbol))
+
+
+class Recording:
+    def __init__(self) -> None:
+        self._handle: int | None = _library().jitscope_start()
+        if not self._handle:
+            raise MemoryError("no memory to start a recording")
+
+    def set_property(self, key: str, value: str) -> None:
+        _library().jitscope_set_property(self._handle, encode(key), encode(value))
+
+    def warn(self, text: str) -> None:
+        _library().jitscope_warn(self._handle, encode(text))
+
+    def snapshot(self) -> bytes:
+        contents = _library().jitscope_snapshot(self._handle)
+        if not contents:
+            raise MemoryError("no memory for a snapshot of the profile")
+        try:
+            return ctypes.string_at(contents)
+        finally:
+            _library().jitscope_free(contents)
+
+    def stop(self) -> None:
+        handle, self._handle = self._handle, None
+        _library().jitscope_stop(handle)
+
+
+def write(snapshot: bytes, path: str | os.PathLike[str]) -> None:
+    if error := _library().jitscope_write(snapshot, os.fsencode(path)):
+        raise OSError(error, os.strerror(error), os.fspath(path))
+
+
+def declare(function: Function, called_directly: bool) -> None:
+    _library().jitscope_declare(Descriptor(function), called_directly)
+
+
+def begin_compilation(function: Function, part: str, phase: str) -> bool:
+    """Return whether end_compilation must follow."""
+    return not _library().jitscope_compile_begin(Descriptor(function), encode(part), encode(phase))
+
+
+def set_phase(phase: str) -> None:
+    _library().jitscope_compile_phase(encode(phase))
+
+
+def end_compilation(cache: int, reason: str, error: str) -> None:
+    _library().jitscope_compile_end(cache, encode(reason), encode(error))

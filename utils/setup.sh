@@ -1,0 +1,112 @@
+# The set-up that utils/quickstart and utils/check share. They source this file.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+llvm_major=22
+
+build_packages=(
+  ca-certificates cmake g++ ninja-build python3 python3-venv "llvm-$llvm_major-dev"
+  libabsl-dev libcli11-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+)
+check_packages=(
+  "clang-format-$llvm_major" "clang-tidy-$llvm_major" "llvm-$llvm_major-runtime"
+  "llvm-$llvm_major-tools" git libgtest-dev python3-dev
+)
+
+say() { printf '==> %s\n' "$*"; }
+
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+# An active conda environment with LLVM in it is used even on Debian.
+uses_apt() {
+  [[ ! -x ${CONDA_PREFIX:-/nonexistent}/bin/llvm-config ]] && grep -qsx 'ID=debian' /etc/os-release
+}
+
+install_debian_packages() {
+  local package missing=() sudo=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "as root, run: apt-get install ${missing[*]}"
+    sudo=(sudo)
+  fi
+  say "Installing with ${sudo[*]:+sudo }apt-get: ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+find_llvm_bin() {
+  local config
+  for config in llvm-config "llvm-config-$llvm_major"; do
+    if [[ $("$config" --version 2>/dev/null) == "$llvm_major".* ]]; then
+      "$config" --bindir
+      return
+    fi
+  done
+}
+
+has_header() { echo "#include <$1>" | ${CXX:-c++} ${CPPFLAGS:-} -std=c++20 -x c++ -E - >/dev/null 2>&1; }
+
+require_tools() {
+  local tool header missing=() headers=(absl/status/statusor.h CLI/CLI.hpp nlohmann/json.hpp)
+  for tool in cmake ninja "${CXX:-c++}" python3; do
+    command -v "$tool" >/dev/null || missing+=("$tool")
+  done
+  [[ -n $llvm_bin ]] || missing+=("LLVM $llvm_major")
+  if [[ $1 == check ]]; then
+    headers+=(gtest/gtest.h)
+    for tool in clang-format clang-tidy lit; do
+      [[ -x $llvm_bin/$tool ]] || missing+=("$tool")
+    done
+  fi
+  for header in "${headers[@]}"; do
+    has_header "$header" || missing+=("<$header>")
+  done
+  ((${#missing[@]} == 0)) || die "missing: $(printf '%s, ' "${missing[@]}" | sed 's/, $//').
+Install them, or get them all from conda-forge and run this again:
+  conda env create -f environment.yml && conda activate jitscope"
+}
+
+install_python_packages() {
+  if [[ ! -x .venv/bin/pip ]]; then
+    say "Creating .venv"
+    if uses_apt; then /usr/bin/python3 -m venv .venv; else python3 -m venv .venv; fi
+  fi
+  local file
+  for file in "$@"; do
+    cmp -s "$file" ".venv/${file##*/}" && continue
+    say "Installing into .venv: $(grep -v '^#' "$file" | xargs)"
+    .venv/bin/pip install --quiet --disable-pip-version-check -r "$file"
+    cp "$file" .venv/
+  done
+}
+
+# set_up quickstart|check
+set_up() {
+  local packages=("${build_packages[@]}") requirements=(utils/requirements.txt) options=()
+  if [[ $1 == check ]]; then
+    packages+=("${check_packages[@]}")
+    requirements+=(utils/requirements-check.txt)
+    options+=(--config-settings=cmake.define.JITSCOPE_BUILD_TESTS=ON)
+  fi
+
+  [[ $(uname -s) == Linux ]] || die "jitscope needs Linux"
+  if uses_apt; then install_debian_packages "${packages[@]}"; fi
+  llvm_bin=$(find_llvm_bin)
+  uses_apt || require_tools "$1"
+  install_python_packages "${requirements[@]}"
+
+  say "Building in build/ and installing into .venv (about two minutes the first time)"
+  CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)} \
+    .venv/bin/pip install --quiet --disable-pip-version-check --no-build-isolation --editable . \
+    --config-settings=build-dir=build \
+    --config-settings=cmake.define.LLVM_DIR="$("$llvm_bin/llvm-config" --cmakedir)" "${options[@]}"
+}
