@@ -1,0 +1,26 @@
+"""calls.py PROFILE: print the call tree without its times, then what was skipped or lost."""
+
+import json
+import subprocess
+import sys
+
+
+def read_view(profile, view):
+    command = ["jitscope", "report", profile, "--view", view, "--format", "json"]
+    return json.loads(subprocess.check_output(command))
+
+
+def describe(profile):
+    tree = read_view(profile, "tree")
+    lines = ["tree:"]
+    for row in sorted(tree["rows"], key=lambda row: (row["path"], row["signature"])):
+        lines.append(f"{' > '.join(row['path'])}: {row['calls']}")
+    for row in sorted(read_view(profile, "functions")["rows"], key=lambda row: row["name"]):
+        if row["skipped"]:
+            lines.append(f"skipped {row['name']}: {row['skipped']}")
+    lines += [f"warning: {warning}" for warning in tree["warnings"]]
+    return "\n".join([*lines, "end"])
+
+
+if __name__ == "__main__":
+    print(describe(sys.argv[1]))

@@ -1,0 +1,111 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+PROGRAMS = Path(__file__).parent / "programs"
+JITSCOPE = str(Path(sys.executable).parent / "jitscope")
+
+
+class Workspace:
+    """A user's folder. Programs run in processes of their own, as hooks and caches persist."""
+
+    def __init__(self, path):
+        self.path = path
+        self.env = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("NUMBA_", "PYTHON", "JITSCOPE_", "NO_COLOR"))
+        }
+
+    def write(self, name, source):
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.path / name).write_text(textwrap.dedent(source))
+        return name
+
+    def copy_programs(self):
+        ignore = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(PROGRAMS, self.path, dirs_exist_ok=True, ignore=ignore)
+
+    def execute(self, *command, status=0, env=None, **options):
+        result = subprocess.run(
+            command,
+            cwd=self.path,
+            env={**self.env, **(env or {})},
+            capture_output=True,
+            text=True,
+            timeout=900,
+            **{"input": "", **options},
+        )
+        assert status is None or result.returncode == status, result.stdout + result.stderr
+        return result
+
+    def python(self, *arguments, **options):
+        return self.execute(sys.executable, *arguments, **options)
+
+    def jitscope(self, *arguments, **options):
+        return self.execute(JITSCOPE, *arguments, **options)
+
+    def run(self, *arguments, **options):
+        return self.jitscope("run", *arguments, **options)
+
+    def profile(self, source, *options):
+        """Profile a script, and check that it prints what a plain run does."""
+        self.write("script.py", source)
+        profiled = self.run(*options, "script.py")
+        assert profiled.stdout == self.python("script.py").stdout
+        return profiled
+
+    def view(self, name):
+        output = self.jitscope("report", "profile.jitscope", "--view", name, "--format", "json")
+        return json.loads(output.stdout)
+
+    def rows(self, view):
+        return self.view(view)["rows"]
+
+    def warnings(self):
+        return self.view("summary")["warnings"]
+
+    def functions(self):
+        return {row["name"]: row for row in self.rows("functions")}
+
+    def calls(self):
+        return {name: row["calls"] for name, row in self.functions().items()}
+
+    def tree(self):
+        """Calls by path, as in "a/b", summed over signatures."""
+        calls = {}
+        for row in self.rows("tree"):
+            path = "/".join(row["path"])
+            calls[path] = None if row["calls"] is None else calls.get(path, 0) + row["calls"]
+        return calls
+
+    def check_times_add_up(self):
+        [summary] = self.rows("summary")
+        parts = summary["compile_ns"] + summary["jitted_ns"] + summary["other_ns"]
+        assert parts == summary["wall_ns"]
+        assert summary["other_ns"] > 0
+
+        jitted = summary["jitted_ns"] + summary["background_jitted_ns"]
+        assert jitted > 0
+        for view in ("functions", "signatures", "tree"):
+            rows = self.rows(view)
+            assert sum(row["self_ns"] for row in rows) == jitted
+            assert all(row["self_ns"] <= row["total_ns"] <= jitted for row in rows)
+        assert sum(row["total_ns"] for row in self.rows("tree") if len(row["path"]) == 1) == jitted
+
+        compiling = summary["compile_ns"] + summary["background_compile_ns"]
+        rows = self.rows("compilations")
+        assert sum(row["self_ns"] for row in rows) == compiling
+        assert sum(row["total_ns"] for row in rows if row["depth"] == 0) == compiling
+        assert all(sum(row["phases"].values()) == row["self_ns"] for row in rows)
+
+
+@pytest.fixture
+def here(tmp_path):
+    return Workspace(tmp_path)

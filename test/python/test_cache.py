@@ -1,0 +1,158 @@
+"""Probed code must never reach a plain run, nor plain code a profiled one."""
+
+import pytest
+
+KERNELS = """
+    import numpy as np
+    from numba import cfunc, guvectorize, njit, vectorize
+
+    @njit(cache=True)
+    def callee(n):
+        total = 0
+        for i in range(n):
+            total += i % 7
+        return total
+
+    @njit(cache=True)
+    def caller(n):
+        return callee(n) + callee(n + 1)
+"""
+
+
+def plain_cache(here):
+    files = here.path.glob("__pycache__/*.nb[ic]")
+    return {file.name: file.read_bytes() for file in files if ".jitscope-" not in file.name}
+
+
+def test_every_kind_of_cache_is_kept_apart(here):
+    source = """
+    @vectorize(["int64(int64)"], cache=True)
+    def each(n):
+        return callee(n)
+
+    @guvectorize(["int64[:], int64[:]"], "(n)->()", cache=True)
+    def first(row, out):
+        out[0] = callee(row[0])
+
+    @cfunc("int64(int64)", cache=True)
+    def callback(n):
+        return callee(n)
+
+    print(caller(9), each(np.arange(3)), first(np.ones((4, 2), int)), callback.ctypes(5))
+    """
+    here.write("script.py", KERNELS + source)
+    output = here.run("script.py").stdout
+    assert plain_cache(here) == {}
+    cold = here.tree()
+    assert cold["each/callee"] == 3
+    assert cold["first/callee"] == 4
+    assert cold["callback/callee"] == 1
+
+    assert here.python("script.py").stdout == output
+    before = plain_cache(here)
+    assert before
+    assert not any(b"jitscope" in contents for contents in before.values())
+
+    assert here.run("script.py").stdout == output
+    assert here.tree() == cold
+    assert "miss" not in {row["cache"] for row in here.rows("compilations")}
+    assert plain_cache(here) == before
+
+
+def test_caller_compiled_after_profiling_is_not_cached_with_its_probed_callee(here):
+    here.write("kernels.py", KERNELS)
+    script = """if True:
+        import jitscope
+        from kernels import *
+        with jitscope.profile():
+            callee(3)
+        print(caller(9))
+    """
+    output = here.python("-c", script).stdout
+    assert plain_cache(here) == {}
+    assert here.python("-c", "from kernels import *; print(caller(9))").stdout == output
+
+
+def test_function_compiled_after_profiling_uses_the_plain_cache_again(here):
+    here.write("kernels.py", KERNELS)
+    here.python("-c", "import jitscope as j; j.start(); from kernels import *; j.stop(); caller(9)")
+    check = "from kernels import *; caller(9); print(sum(caller.stats.cache_hits.values()))"
+    assert here.python("-c", check).stdout == "1\n"
+
+
+def test_profiled_caller_is_not_cached_with_its_unprobed_callee(here):
+    here.write("kernels.py", KERNELS)
+    script = """if True:
+        import jitscope
+        from kernels import *
+        callee(3)
+        with jitscope.profile() as p:
+            caller(9)
+        p.save("profile.jitscope")
+    """
+    here.python("-c", script)
+    assert [row["cache"] for row in here.rows("compilations")] == ["uncacheable"]
+
+    here.run(here.write("script.py", "from kernels import *; caller(9)"))
+    assert here.tree() == {"caller": 1, "caller/callee": 2}
+
+
+def test_plain_and_probed_code_never_share_a_symbol(here):
+    here.write("kernels.py", KERNELS)
+    script = "from kernels import *; callee(1); print(*[c.fndesc.mangled_name for c in callee.overloads.values()])"  # noqa: E501
+    here.write("script.py", script)
+    symbols = [
+        here.python("script.py").stdout,
+        here.run("script.py").stdout,
+        here.run("--min-size=0", "script.py").stdout,
+    ]
+    assert len(set(symbols)) == 3
+    assert here.rows("signatures")[0]["symbol"] == symbols[2].strip()
+
+
+def test_probed_code_from_a_foreign_cache_still_runs(here):
+    here.write("kernels.py", KERNELS)
+    saving = """
+        from kernels import caller
+        from numba.core.serialize import dumps
+        print(caller(9))
+        [result] = caller.overloads.values()
+        open("code", "wb").write(dumps(result._reduce()))
+    """
+    loading = """
+        import pickle
+        from numba.core.compiler import CompileResult
+        from numba.core.registry import cpu_target
+        cpu_target.target_context.refresh()
+        saved = pickle.load(open("code", "rb"))
+        print(CompileResult._rebuild(cpu_target.target_context, *saved).entry_point(9))
+    """
+    output = here.run(here.write("save.py", saving)).stdout
+    assert here.python(here.write("load.py", loading)).stdout == output
+
+
+def test_ahead_of_time_module_has_no_probes(here):
+    here.write("kernels.py", KERNELS)
+    building = """
+        from kernels import callee
+        from numba.pycc import CC
+        module = CC("compiled")
+        module.export("run", "i8(i8)")(lambda n: callee(n))
+        module.compile()
+    """
+    here.run(here.write("build.py", building))
+    assert here.python("-c", "import compiled; print(compiled.run(9))").stdout == "22\n"
+
+
+@pytest.mark.parametrize("change", ["edit", "move"])
+def test_cached_code_goes_stale(here, change):
+    here.write("old/script.py", KERNELS + "    callee(3)")
+    here.run("old/script.py")
+    if change == "edit":
+        script = here.write("old/script.py", KERNELS.replace("% 7", "% 11") + "    callee(3)")
+    else:
+        script = (here.path / "old").rename(here.path / "new") / "script.py"
+    here.run(script)
+    [compilation] = here.rows("compilations")
+    assert compilation["cache"] == "miss"
+    assert here.functions()["callee"]["file"] == str(here.path / script)

@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED CONFIG)
+
+add_executable(jitscope_unit_tests
+  AtomicFileTest.cpp CallTreeTest.cpp CompileLogTest.cpp ReaderTest.cpp
+  ReportTest.cpp RoundTripTest.cpp TotalsTest.cpp)
+target_link_libraries(jitscope_unit_tests PRIVATE
+  jitscope_runtime jitscope_report GTest::gtest_main)
+add_test(NAME unit COMMAND jitscope_unit_tests)
+
+# Apart, since it uses the shared runtime as a program would.
+add_executable(jitscope_recorder_tests RecorderTest.cpp)
+target_link_libraries(jitscope_recorder_tests PRIVATE
+  jitscope_rt jitscope_profile GTest::gtest_main)
+add_test(NAME recorder COMMAND jitscope_recorder_tests)

@@ -1,0 +1,70 @@
+//===- ReaderTest.cpp -----------------------------------------------------===//
+
+#include "ScriptedThread.h"
+
+using namespace jitscope;
+using namespace jitscope::test;
+
+static constexpr const char *Header = R"({"format":"jitscope","version":1})"
+                                      "\n";
+static constexpr const char *OneProcess =
+    R"({"type":"process","wall_ns":100}
+{"type":"function","id":0,"name":"f"}
+{"type":"thread","main":true}
+{"type":"node","id":0}
+{"type":"node","id":1,"parent":0,"function":0,"calls":2,"timed_calls":2,"exact_ns":30}
+)";
+
+static std::string withRecords(const std::string &Extra) {
+  return std::string(Header) + OneProcess + Extra + "{\"type\":\"end\"}\n";
+}
+
+static std::string getError(const std::string &Text) {
+  std::istringstream In(Text);
+  return std::string(readProfile(In).status().message());
+}
+
+TEST(Reader, IgnoresWhatItDoesNotKnow) {
+  Profile P = parse(withRecords(
+      R"({"type":"hologram","id":"x","parent":[1,2]}
+{"type":"node","id":2,"parent":0,"function":0,"calls":3,"colour":{"r":1}}
+)"));
+  EXPECT_EQ(getTotals(P)["f"].Calls, 5U);
+}
+
+TEST(Reader, MergesProcesses) {
+  Profile P = parse(withRecords(OneProcess));
+  EXPECT_EQ(getTree(P)["f"].TotalNs, 60U);
+  EXPECT_TRUE(P.Threads.at(0).IsMain);
+  EXPECT_FALSE(P.Threads.at(1).IsMain);
+}
+
+TEST(Reader, NamesWhatIsWrongWithTheFile) {
+  EXPECT_EQ(getError(""), "the file is empty");
+  EXPECT_EQ(getError("import numba\n"), "not a jitscope profile");
+  EXPECT_EQ(getError(std::string(100'000, '[')), "not a jitscope profile");
+  EXPECT_EQ(getError(R"({"format":"jitscope","version":2})"),
+            "the profile has format version 2 and this jitscope reads up to "
+            "version 1; upgrade jitscope");
+}
+
+TEST(Reader, NamesWhatIsWrongWithARecord) {
+  for (auto [Line, Why] : std::map<std::string, std::string>{
+           {"oops", "it is not a JSON object"},
+           {R"({"type":"node","id":7})", "its id should be 2"},
+           {R"({"type":"node","id":2,"parent":2})",
+            "'parent' refers to no earlier record"},
+           {R"({"type":"node","id":2,"parent":1})", "'function' is missing"},
+           {R"({"type":"node","id":2,"calls":-1})",
+            "'calls' is not a whole number"},
+           {R"({"type":"sample","owner":0,"node":9})",
+            "'node' refers to no earlier record"}})
+    EXPECT_EQ(getError(withRecords(Line + "\n")),
+              "the profile is damaged at line 7: " + Why);
+}
+
+TEST(Reader, NoticesACutAnywhere) {
+  std::string Whole = withRecords("");
+  for (size_t Size = strlen(Header); Size + 1 < Whole.size(); ++Size)
+    EXPECT_EQ(getError(Whole.substr(0, Size)), "the profile is truncated");
+}
