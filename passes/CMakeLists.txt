@@ -10,8 +10,18 @@ target_include_directories(jitscope_llvm_headers SYSTEM INTERFACE ${LLVM_INCLUDE
 target_compile_options(jitscope_llvm_headers INTERFACE
   ${llvm_definitions} -fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 
+# For programs that are a host themselves.
+add_library(jitscope_llvm INTERFACE)
+if(TARGET LLVM)
+  set(llvm_libraries LLVM)
+else()
+  llvm_map_components_to_libnames(llvm_libraries asmparser native orcjit passes)
+endif()
+target_link_libraries(jitscope_llvm INTERFACE jitscope_llvm_headers ${llvm_libraries})
+
 add_subdirectory(support)
 add_subdirectory(instrument)
 add_subdirectory(lower)
 add_subdirectory(plugin)
 add_subdirectory(bridge)
+add_subdirectory(orc)

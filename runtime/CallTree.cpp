@@ -4,6 +4,7 @@
 #include "runtime/Clock.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace jitscope::runtime {
 
@@ -52,42 +53,86 @@ void CallTree::charge(uint64_t Now) {
   increase(Owner->SharesTime ? Owner->SharedNs : Owner->ExactNs, Elapsed);
 }
 
-void CallTree::moveTo(Node &NewCurrent, Node &NewOwner) {
+void CallTree::moveTo(Node &NewCurrent, Node &NewOwner, uint64_t Now) {
+  charge(Now);
   // Tells the sampler that the pair is changing.
   publish(Owner, nullptr);
   publish(*Slot, &NewCurrent);
   publish(Owner, &NewOwner);
 }
 
-jitscope_token CallTree::pushFrame(Node &Callee, uint64_t Now) {
-  Frames.push_back({&Callee, &getCurrent(), Owner, Now});
-  charge(Now);
-  moveTo(Callee.getTarget(), Callee.getTarget());
-  return ((Frames.size() - 1) << 1) | JITSCOPE_TOKEN_TIMED;
+/// A timed token is the callee and the caller's owner. A position is the
+/// current node and its owner.
+static uint64_t pack(const Node &First, const Node &Second) {
+  return (uint64_t(First.Index) << 32) | (uint64_t(Second.Index) << 1) |
+         JITSCOPE_TOKEN_TIMED;
+}
+
+std::pair<Node *, Node *> CallTree::unpack(uint64_t Packed) {
+  uint32_t First = Packed >> 32;
+  uint32_t Second = uint32_t(Packed) >> 1;
+  if (std::max(First, Second) >= Nodes.size())
+    return {};
+  return {&Nodes[First], &Nodes[Second]};
 }
 
 jitscope_token CallTree::enterTimed(Node &Callee, uint64_t Now) {
-  jitscope_token Token = pushFrame(Callee, Now);
+  jitscope_token Token = pack(Callee, *Owner);
+  moveTo(Callee.getTarget(), Callee.getTarget(), Now);
   if (Callee.TimedCalls % WindowCalls == 0) {
     Callee.WindowStartNs = Now;
     Callee.WindowBusyNs = 0;
   }
+  Callee.EnteredNs = Now;
   increase(Callee.calls);
   increase(Callee.TimedCalls);
   return Token;
 }
 
 void CallTree::exitTimed(jitscope_token Token, uint64_t Now) {
-  uint64_t Depth = Token >> 1;
-  // An outer exit has closed this call already: the thread switched stacks.
-  if (Depth >= Frames.size())
+  auto [Callee, CallerOwner] = unpack(Token);
+  if (!Callee || *Slot != Callee->target || Owner != Callee->target)
+    increase(MissedExits);
+  if (!Callee || !Callee->Parent)
     return;
-  increase(MissedExits, Frames.size() - 1 - Depth);
-  const Frame &Closed = Frames[Depth];
-  charge(Now);
-  Closed.Callee->WindowBusyNs += minusOrZero(Now, Closed.StartNs);
-  moveTo(*Closed.Caller, *Closed.CallerOwner);
-  Frames.resize(Depth);
+  Callee->WindowBusyNs += minusOrZero(Now, Callee->EnteredNs);
+  moveTo(*Callee->Parent, *CallerOwner, Now);
+}
+
+void CallTree::resume(jitscope_token Token, uint64_t Id, uint64_t Now) {
+  if (Token & JITSCOPE_TOKEN_TIMED) {
+    if (Node *Callee = unpack(Token).first)
+      moveTo(Callee->getTarget(), Callee->getTarget(), Now);
+    return;
+  }
+  auto *Caller = std::bit_cast<jitscope_node *>(Token);
+  if (Caller == &Sentinel || !owns(*static_cast<Node *>(Caller)))
+    return;
+  Node *Callee = static_cast<Node *>(Caller)->findChild(Id);
+  if (!Callee || *Slot == Callee->target)
+    return;
+  // A counted token does not name the owner. If a timed call was left open, the
+  // nearest timed ancestor takes over from it.
+  Node *NewOwner = Callee;
+  while (NewOwner->isCounted() && NewOwner != Owner)
+    NewOwner = NewOwner->Parent;
+  moveTo(Callee->getTarget(), *NewOwner, Now);
+}
+
+void CallTree::exitAll(uint64_t Now) {
+  Node *Root = Owner;
+  while (Root->Parent)
+    Root = Root->Parent;
+  moveTo(*Root, *Root, Now);
+}
+
+jitscope_position CallTree::savePosition() const {
+  return pack(getCurrent(), *Owner);
+}
+
+void CallTree::restorePosition(jitscope_position Saved, uint64_t Now) {
+  if (auto [SavedCurrent, SavedOwner] = unpack(Saved); SavedCurrent)
+    moveTo(*SavedCurrent, *SavedOwner, Now);
 }
 
 bool CallTree::isHotAndShort(const Node &Callee, uint64_t Now) const {
@@ -110,8 +155,10 @@ void CallTree::makeCounted(Node &Callee, uint64_t Now) {
   Callee.Parent->countInline(Callee);
 }
 
-jitscope_token CallTree::beginCompiling(uint64_t Now) {
-  return pushFrame(*Compiling, Now);
+jitscope_position CallTree::beginCompiling(uint64_t Now) {
+  jitscope_position Saved = savePosition();
+  moveTo(*Compiling, *Compiling, Now);
+  return Saved;
 }
 
 uint64_t CallTree::getCompilingNs(uint64_t Now) {
@@ -124,7 +171,7 @@ std::optional<CallTree::Position> CallTree::sample() const {
   if (!Seen)
     return std::nullopt;
   const auto *Current = static_cast<const Node *>(observe(*Slot));
-  if (observe(Owner) != Seen)
+  if (observe(Owner) != Seen || !owns(*Current))
     return std::nullopt;
   return Position{Seen, Current};
 }

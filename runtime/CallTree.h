@@ -8,6 +8,9 @@
 // A counted call leaves the owner alone. The sampler notes (owner, current)
 // pairs, and reports divide the owner's shared time in their proportions.
 //
+// There is no shadow stack. A token says outright where to go back to, so any
+// exit puts the tree right, whatever was missed before it.
+//
 // The tree takes time as an argument, so that its tests are exact.
 //
 //===----------------------------------------------------------------------===//
@@ -20,7 +23,6 @@
 
 #include <deque>
 #include <optional>
-#include <vector>
 
 namespace jitscope::runtime {
 
@@ -31,6 +33,9 @@ public:
   /// ...and stops being timed if they were shorter than this on average: two
   /// clock reads would then cost more than about 1%.
   static constexpr uint64_t ShortCallNs = 5000;
+
+  /// Where every thread starts.
+  static constexpr jitscope_position RootPosition = JITSCOPE_TOKEN_TIMED;
 
   /// \p Slot is where generated code keeps the current node.
   CallTree(jitscope_node *&Slot, uint64_t Now);
@@ -51,8 +56,25 @@ public:
 
   jitscope_token enterTimed(Node &Callee, uint64_t Now);
 
-  /// Also closes the timed calls inside it that missed their own exits.
   void exitTimed(jitscope_token Token, uint64_t Now);
+
+  /// Goes back into the call of function \p Id whose entry returned \p Token.
+  void resume(jitscope_token Token, uint64_t Id, uint64_t Now);
+
+  /// Goes to the root, unless the thread is compiling: then to that root.
+  void exitAll(uint64_t Now);
+
+  jitscope_position savePosition() const;
+  void restorePosition(jitscope_position Saved, uint64_t Now);
+
+  /// A fibre that changes threads inside a probed call brings along a node of
+  /// another tree. This leaves such a node before anything is added to it.
+  void leaveForeignNode() {
+    if (!owns(getCurrent())) {
+      increase(MissedExits);
+      publish(*Slot, Owner);
+    }
+  }
 
   /// Whether \p Callee has just completed a window of short calls.
   bool isHotAndShort(const Node &Callee, uint64_t Now) const;
@@ -60,8 +82,8 @@ public:
   /// Stops timing \p Callee, a child of the current node.
   void makeCounted(Node &Callee, uint64_t Now);
 
-  /// Stops charging the open calls, until exitTimed gets the token.
-  jitscope_token beginCompiling(uint64_t Now);
+  /// Stops charging the open calls, until the position is restored.
+  jitscope_position beginCompiling(uint64_t Now);
 
   /// Time spent compiling so far, less the probed calls made meanwhile.
   uint64_t getCompilingNs(uint64_t Now);
@@ -82,7 +104,8 @@ public:
     const Node *Owner;
     const Node *Current;
   };
-  /// Where the thread is, unless it is just changing owner or has closed.
+  /// Where the thread is, unless it is just changing owner or has closed. Must
+  /// not overlap with addCallee().
   std::optional<Position> sample() const;
 
   struct OpenInterval {
@@ -95,20 +118,15 @@ public:
   std::optional<OpenInterval> getOpenInterval(uint64_t Now) const;
 
 private:
-  /// A timed call in progress, and what to go back to.
-  struct Frame {
-    Node *Callee;
-    Node *Caller;
-    Node *CallerOwner;
-    uint64_t StartNs;
-  };
-
   Node &addNode(Node *Parent, uint64_t Id, uint32_t Function);
-  jitscope_token pushFrame(Node &Callee, uint64_t Now);
-  void moveTo(Node &NewCurrent, Node &NewOwner);
+  bool owns(const Node &N) const {
+    return N.Index < Nodes.size() && &Nodes[N.Index] == &N;
+  }
+  /// Returns nulls for what another thread's tree has packed.
+  std::pair<Node *, Node *> unpack(uint64_t Packed);
+  void moveTo(Node &NewCurrent, Node &NewOwner, uint64_t Now);
 
   std::deque<Node> Nodes;
-  std::vector<Frame> Frames;
   jitscope_node **Slot;
   /// A second root, which is current while the thread compiles.
   Node *Compiling;

@@ -17,7 +17,7 @@ void CompileLog::chargeOpenPhase(uint64_t Now) {
 void CompileLog::begin(uint32_t Function, std::string Part, std::string Phase,
                        uint64_t Now) {
   chargeOpenPhase(Now);
-  // Nothing may fail once the tree has been told.
+  // Nothing may fail once the event has been added.
   Open.reserve(Open.size() + 1);
   Compilations.push_back({.Function = Function,
                           .Part = std::move(Part),
@@ -41,7 +41,7 @@ void CompileLog::setPhase(std::string Name, uint64_t Now) {
 
 void CompileLog::end(Compilation::Outcome Result, uint64_t Now) {
   chargeOpenPhase(Now);
-  Tree.exitTimed(Open.back().Token, Now);
+  Tree.restorePosition(Open.back().Interrupted, Now);
   Compilations[Open.back().Index].Result = std::move(Result);
   Open.pop_back();
 }

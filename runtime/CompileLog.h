@@ -51,7 +51,7 @@ private:
   struct OpenCompilation {
     size_t Index;
     size_t Phase;
-    jitscope_token Token;
+    jitscope_position Interrupted;
   };
 
   void chargeOpenPhase(uint64_t Now);

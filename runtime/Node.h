@@ -65,6 +65,7 @@ struct Node : jitscope_node {
   /// The latest run of timed calls, which decides whether to keep timing.
   uint64_t WindowStartNs = 0;
   uint64_t WindowBusyNs = 0;
+  uint64_t EnteredNs = 0;
 
 private:
   void resize(uint64_t Size);

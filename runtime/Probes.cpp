@@ -28,7 +28,9 @@ static Node *addCallee(CallTree &Tree, const jitscope_function &Function) {
   if (Shared.NodeCount == Process::MaxNodes)
     return nullptr;
   ++Shared.NodeCount;
-  return &Tree.addCallee(Function.id, Shared.Functions.intern(Function));
+  bool HasUnprobedCopies = Function.skipped != nullptr;
+  return &Tree.addCallee(Function.id,
+                         Shared.Functions.intern(Function, HasUnprobedCopies));
 }
 
 static bool canSample() {
@@ -39,6 +41,7 @@ static bool canSample() {
 
 static jitscope_token enter(const jitscope_function &Function) {
   CallTree &Tree = Process::get().getThisThread().Tree;
+  Tree.leaveForeignNode();
   Node *Callee = Tree.getCurrent().findChild(Function.id);
   if (!Callee)
     Callee = addCallee(Tree, Function);
@@ -66,10 +69,16 @@ __jitscope_enter_slow(const jitscope_function *Function) noexcept {
   }
 }
 
+/// The thread's tree, unless it has none or \p Scope puts it out of bounds.
+static CallTree *findTree(const RuntimeScope &Scope) {
+  return Scope.isNested() || !Locals.Recorded ? nullptr
+                                              : &Locals.Recorded->Tree;
+}
+
 void __jitscope_exit_slow(jitscope_token Token) noexcept {
   RuntimeScope Scope;
-  if (!Scope.isNested() && Locals.Recorded)
-    Locals.Recorded->Tree.exitTimed(Token, now());
+  if (CallTree *Tree = findTree(Scope))
+    Tree->exitTimed(Token, now());
 }
 
 jitscope_token __jitscope_enter(const jitscope_function *Function) noexcept {
@@ -88,4 +97,30 @@ void __jitscope_exit(jitscope_token Token) noexcept {
     __jitscope_exit_slow(Token);
   else
     publish(Locals.Current, std::bit_cast<jitscope_node *>(Token));
+}
+
+void __jitscope_resume(jitscope_token Token,
+                       const jitscope_function *Function) noexcept {
+  RuntimeScope Scope;
+  if (CallTree *Tree = findTree(Scope))
+    Tree->resume(Token, Function->id, now());
+}
+
+void __jitscope_exit_all() noexcept {
+  RuntimeScope Scope;
+  if (CallTree *Tree = findTree(Scope))
+    Tree->exitAll(now());
+}
+
+jitscope_position jitscope_save_position() noexcept {
+  RuntimeScope Scope;
+  CallTree *Tree = findTree(Scope);
+  return Tree ? Tree->savePosition() : CallTree::RootPosition;
+}
+
+void jitscope_restore_position(jitscope_position Saved) noexcept {
+  RuntimeScope Scope;
+  // The first return of a setjmp has nothing to undo, and needs no clock.
+  if (CallTree *Tree = findTree(Scope); Tree && Saved != Tree->savePosition())
+    Tree->restorePosition(Saved, now());
 }

@@ -27,10 +27,12 @@ struct Process {
   /// The calling thread's record, which is created on first use.
   Thread &getThisThread();
 
-  /// Guards the members below, and every thread's list of nodes, samples and
-  /// compilations. A probe takes it only to add a node or to stop timing one.
+  /// Guards the members below, and every thread's list of nodes, samples,
+  /// counters and compilations. A probe takes it only to add a node or to stop
+  /// timing one.
   std::mutex Mutex;
   FunctionTable Functions;
+  BlockTable Blocks;
   std::deque<Thread> Threads;
   /// The threads that have not ended.
   std::vector<Thread *> LiveThreads;

@@ -4,6 +4,7 @@
 #include "runtime/Clock.h"
 #include "runtime/JsonLine.h"
 
+#include <algorithm>
 #include <sys/utsname.h>
 
 namespace jitscope::runtime {
@@ -22,6 +23,8 @@ static std::string_view getRoleName(uint32_t Role) {
     return "loop";
   case JITSCOPE_ROLE_INTERNAL:
     return "internal";
+  case JITSCOPE_ROLE_MODULE:
+    return "module";
   default:
     return "body";
   }
@@ -68,6 +71,32 @@ static void writeFunction(std::string &Out, size_t Id, const Function &F) {
       .optionalText("skipped", F.Skipped)
       .flag("called_directly", F.CalledDirectly)
       .end();
+}
+
+static void writeBlocks(std::string &Out, const ProcessSnapshot &Snapshot) {
+  BlockCounts Sums;
+  for (const ThreadSnapshot &T : Snapshot.Threads)
+    for (const auto &[Id, Counts] : T.Blocks) {
+      std::vector<uint64_t> &Sum = Sums[Id];
+      Sum.resize(Counts.size());
+      std::ranges::transform(Sum, Counts, Sum.begin(), std::plus());
+    }
+
+  for (const auto &[Id, Counts] : Sums) {
+    if (std::ranges::count(Counts, 0) == std::ssize(Counts))
+      continue;
+    const ControlFlow &Shape = Snapshot.Blocks.at(Id);
+    for (size_t I = 0; I < Counts.size(); ++I)
+      beginRecord(Out, "block")
+          .number("function", Shape.Function)
+          .number("shape", Id)
+          .number("index", I)
+          .text("name", Shape.Blocks[I].Name)
+          .optionalText("file", Shape.Blocks[I].File)
+          .number("line", Shape.Blocks[I].Line)
+          .number("count", Counts[I])
+          .end();
+  }
 }
 
 static void writeNode(std::string &Out, size_t Id, const NodeSnapshot &N) {
@@ -139,6 +168,7 @@ std::string formatProfile(const ProcessSnapshot &Snapshot) {
     beginRecord(Out, "warning").text("text", Warning).end();
   for (size_t I = 0; I < Snapshot.Functions.size(); ++I)
     writeFunction(Out, I, Snapshot.Functions[I]);
+  writeBlocks(Out, Snapshot);
   for (size_t I = 0; I < Snapshot.Threads.size(); ++I)
     writeThread(Out, Snapshot.Threads[I], I == Snapshot.MainThread,
                 Snapshot.StartNs);

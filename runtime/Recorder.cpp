@@ -1,6 +1,7 @@
 //===- Recorder.cpp - The C ABI of recorder.h -----------------------------===//
 
 #include "jitscope/recorder.h"
+#include "NativeWrapper.h"
 #include "runtime/AtomicFile.h"
 #include "runtime/Clock.h"
 #include "runtime/Process.h"
@@ -94,6 +95,17 @@ int jitscope_declare(const jitscope_function *Declared,
   return guarded([&] {
     std::scoped_lock Lock(Process::get().Mutex);
     Process::get().Functions.intern(*Declared, CalledDirectly != 0);
+    return 0;
+  });
+}
+
+int jitscope_wrap(const jitscope_function *Wrapped, void *Address,
+                  const char *Type, void **Wrapper) noexcept {
+  if (!Wrapped || !Address || !Type || !Wrapper)
+    return EINVAL;
+  return guarded([&] {
+    std::scoped_lock Lock(Process::get().Mutex);
+    *Wrapper = getNativeWrapper(*Wrapped, Address, Type);
     return 0;
   });
 }

@@ -58,6 +58,7 @@ ProcessSnapshot Recording::takeSnapshot() const {
                          .Properties = Start.Properties,
                          .Warnings = Start.Warnings,
                          .Functions = Shared.Functions.getAll(),
+                         .Blocks = Shared.Blocks,
                          .MainThread = Start.MainThread};
   for (const Thread &T : Shared.Threads)
     Result.Threads.push_back(ThreadSnapshot::take(T, Now));

@@ -18,6 +18,7 @@ struct ProcessSnapshot {
   std::map<std::string, std::string> Properties;
   std::vector<std::string> Warnings;
   std::vector<Function> Functions;
+  BlockTable Blocks;
   std::vector<ThreadSnapshot> Threads;
   /// Index of the thread that started the recording.
   size_t MainThread = 0;

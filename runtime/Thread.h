@@ -3,6 +3,7 @@
 #ifndef JITSCOPE_RUNTIME_THREAD_H
 #define JITSCOPE_RUNTIME_THREAD_H
 
+#include "runtime/BlockTable.h"
 #include "runtime/CallTree.h"
 #include "runtime/CompileLog.h"
 
@@ -24,6 +25,8 @@ struct Thread {
   CallTree Tree;
   CompileLog Compilations;
   SampleWeights Samples;
+  /// Only this thread increments them, so no increment needs to be atomic.
+  BlockCounts Blocks;
 };
 
 /// The calling thread's state. It sits at a fixed offset from the thread

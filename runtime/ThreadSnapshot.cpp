@@ -31,6 +31,10 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
   for (const Node &N : Source.Tree.getNodes())
     Copy.Nodes.push_back(copyNode(N));
 
+  for (const auto &[Id, Counters] : Source.Blocks)
+    std::ranges::transform(Counters, std::back_inserter(Copy.Blocks[Id]),
+                           observe<uint64_t>);
+
   if (Open) {
     NodeSnapshot &Owner = Copy.Nodes[Open->Owner->Index];
     uint64_t &ChargedNs = Open->Shared ? Owner.SharedNs : Owner.ExactNs;
@@ -50,6 +54,9 @@ void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
   for (const auto &[Where, WeightNs] : Earlier.Samples)
     Samples[Where] -= WeightNs;
   std::erase_if(Samples, [](const auto &Sample) { return !Sample.second; });
+
+  for (const auto &[Id, Counts] : Earlier.Blocks)
+    std::ranges::transform(Blocks[Id], Counts, Blocks[Id].begin(), minusOrZero);
 
   size_t Old = Earlier.Compilations.size();
   Compilations.erase(Compilations.begin(),

@@ -32,6 +32,7 @@ struct ThreadSnapshot {
   std::vector<NodeSnapshot> Nodes;
   SampleWeights Samples;
   std::vector<Compilation> Compilations;
+  BlockCounts Blocks;
   uint64_t MissedExits = 0;
 };
 

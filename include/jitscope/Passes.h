@@ -3,30 +3,44 @@
 #ifndef JITSCOPE_PASSES_H
 #define JITSCOPE_PASSES_H
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Support/Error.h"
 
 #include <string>
 #include <vector>
 
+#if defined(JITSCOPE_LLVM_MAJOR) && JITSCOPE_LLVM_MAJOR != LLVM_VERSION_MAJOR
+#error "this jitscope was built for another major version of LLVM"
+#endif
+
 namespace jitscope {
 
 struct InstrumentOptions {
   /// A function with fewer instructions, no loop and no call to anything big
-  /// gets no probe. 0 probes everything.
-  unsigned MinSize = 60;
+  /// gets no probe. 0 probes everything. The default covers what LLVM would
+  /// inline, since a probe inlined into a loop keeps it from vectorising.
+  unsigned MinSize = 250;
   /// Globs of function names to probe, however small, even if excluded.
   std::vector<std::string> Include;
   /// Globs of function names not to probe.
   std::vector<std::string> Exclude;
+  /// Count each basic block of the probed functions.
+  bool CountBlocks = false;
+  /// Add landing pads, so that an exception passes the exit probes. The code
+  /// then needs the unwinder's __gcc_personality_v0 and _Unwind_Resume.
+  bool AddCleanupPads = true;
   /// Leave alone any function that has no "jitscope-name" attribute.
   bool NamedOnly = false;
   /// Add a constructor that reports skipped functions and starts a recording.
   /// A host that runs no constructors does both through recorder.h.
   bool EmitConstructor = true;
 
-  /// Parses "min-size=N;include=GLOB;exclude=GLOB". Globs may be repeated.
+  /// Parses "min-size=N;include=GLOB;exclude=GLOB;blocks;no-pads". Globs may be
+  /// repeated.
   static llvm::Expected<InstrumentOptions> parse(llvm::StringRef Text);
+  /// Parses $JITSCOPE_OPTIONS, if it is set.
+  static llvm::Expected<InstrumentOptions> fromEnvironment();
 };
 
 /// Inserts opaque entry and exit probes. Run it after optimisation: a probe in

@@ -31,7 +31,9 @@ enum jitscope_role {
   /** A wrapper that calls the body any number of times. */
   JITSCOPE_ROLE_LOOP = 2,
   /** The JIT's own support code. It is compiled, but is no user's function. */
-  JITSCOPE_ROLE_INTERNAL = 3
+  JITSCOPE_ROLE_INTERNAL = 3,
+  /** Several functions that are compiled together. */
+  JITSCOPE_ROLE_MODULE = 4
 };
 
 /** Describes a function. The runtime copies it; any string may be null. */
@@ -42,12 +44,30 @@ typedef struct jitscope_function {
   const char *signature;
   const char *symbol;
   const char *file;
-  /** Why the function has no probe, or null if it has one. */
+  /** Why some or all of its calls pass no probe, or null. */
   const char *skipped;
   uint32_t line;
   /** A jitscope_role. */
   uint32_t role;
 } jitscope_function;
+
+typedef struct jitscope_block {
+  const char *name;
+  const char *file;
+  uint64_t line;
+} jitscope_block;
+
+/** Describes a function's basic blocks. The runtime copies it. */
+typedef struct jitscope_blocks {
+  /** A hash of the function's id and its control flow; never 0. Copies of a
+   *  function that were optimised differently must not share counters. */
+  uint64_t id;
+  const jitscope_function *function;
+  const jitscope_block *blocks;
+  /** At most JITSCOPE_MAX_BLOCKS. */
+  uint64_t count;
+} jitscope_blocks;
+#define JITSCOPE_MAX_BLOCKS (1 << 20)
 
 /** The part of a call-tree node that lowered probes use. Entry does this:
  *
@@ -68,6 +88,9 @@ typedef struct jitscope_node {
   struct jitscope_node *target;
   uint64_t mask;
   struct jitscope_node **children;
+  /** What __jitscope_counters last returned here, and for which id. */
+  uint64_t blocks_id;
+  uint64_t *counters;
 } jitscope_node;
 
 /** Undoes an entry. It is the caller's node, which exit stores back in the
@@ -84,16 +107,51 @@ JITSCOPE_API jitscope_token __jitscope_enter(const jitscope_function *function)
     JITSCOPE_NOEXCEPT;
 JITSCOPE_API void __jitscope_exit(jitscope_token token) JITSCOPE_NOEXCEPT;
 
+/** After the entry probe, gets the calling thread's own counters, one for each
+ *  block. The result is always writable. */
+JITSCOPE_API uint64_t *
+__jitscope_counters(const jitscope_blocks *blocks) JITSCOPE_NOEXCEPT;
+JITSCOPE_API void __jitscope_count(uint64_t *counters,
+                                   uint64_t block) JITSCOPE_NOEXCEPT;
+
+/** At a landing pad: the call that got `token` is running again. */
+JITSCOPE_API void
+__jitscope_resume(jitscope_token token,
+                  const jitscope_function *function) JITSCOPE_NOEXCEPT;
+
+/** Before a longjmp: ends every open call, as its target may be above them all.
+ */
+JITSCOPE_API void __jitscope_exit_all(void) JITSCOPE_NOEXCEPT;
+
+/** Where the calling thread is in its tree. Instrumented code saves it before a
+ *  setjmp and restores it after. A host does the same if its own code both
+ *  calls setjmp and jumps back there across probed calls. */
+typedef uint64_t jitscope_position;
+JITSCOPE_API jitscope_position jitscope_save_position(void) JITSCOPE_NOEXCEPT;
+JITSCOPE_API void
+jitscope_restore_position(jitscope_position position) JITSCOPE_NOEXCEPT;
+
 /** What lowered probes call when the inline path does not apply. */
 JITSCOPE_API jitscope_token
 __jitscope_enter_slow(const jitscope_function *function) JITSCOPE_NOEXCEPT;
 JITSCOPE_API void __jitscope_exit_slow(jitscope_token token) JITSCOPE_NOEXCEPT;
+JITSCOPE_API uint64_t *
+__jitscope_counters_slow(const jitscope_blocks *blocks) JITSCOPE_NOEXCEPT;
 
 /** Called by an instrumented module's constructor, with its skipped functions.
  *  Unless the program has started a recording itself, the first call starts one
  *  that is saved at exit, to $JITSCOPE_OUTPUT or profile.jitscope. */
 JITSCOPE_API void __jitscope_module_loaded(const jitscope_function *skipped,
                                            uint64_t count) JITSCOPE_NOEXCEPT;
+
+/** Lists all of the above, for a JIT linker that has to be told each symbol. */
+typedef struct jitscope_symbol {
+  const char *name;
+  const void *address;
+} jitscope_symbol;
+/** The list ends with a null name. */
+JITSCOPE_API const jitscope_symbol *
+jitscope_get_symbols(void) JITSCOPE_NOEXCEPT;
 
 #ifdef __cplusplus
 }

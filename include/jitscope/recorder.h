@@ -53,6 +53,17 @@ JITSCOPE_API int jitscope_write(const char *snapshot,
 JITSCOPE_API int jitscope_declare(const jitscope_function *function,
                                   int called_directly) JITSCOPE_NOEXCEPT;
 
+/** Puts a native function in the tree. `*wrapper` receives a function of the
+ *  same type, which records a call around calling `address`. It lasts as long
+ * as the process, and asking again gives the same one. The id is not used.
+ *
+ *  `type` reads like "double(i32, ptr)". The types are i8, i16, i32, i64, their
+ *  unsigned forms u8 to u64, float, double, ptr, and void for the result. Any
+ *  other gives EINVAL. */
+JITSCOPE_API int jitscope_wrap(const jitscope_function *function, void *address,
+                               const char *type,
+                               void **wrapper) JITSCOPE_NOEXCEPT;
+
 enum jitscope_cache {
   JITSCOPE_CACHE_OFF = 0,
   JITSCOPE_CACHE_HIT = 1,

@@ -1,11 +1,11 @@
 # Static and hidden: a second, visible LLVM would crash the host's own.
 llvm_map_components_to_libnames(llvm_libraries bitreader bitwriter core transformutils)
 
-add_library(jitscope_bridge MODULE Bridge.cpp)
+add_library(jitscope_bridge SHARED Bridge.cpp)
 set_target_properties(jitscope_bridge PROPERTIES
-  OUTPUT_NAME jitscope_bridge_llvm${LLVM_VERSION_MAJOR})
-target_link_libraries(jitscope_bridge PRIVATE
-  jitscope_instrument jitscope_lower ${llvm_libraries})
+  EXPORT_NAME bridge OUTPUT_NAME jitscope_bridge_llvm${LLVM_VERSION_MAJOR})
+target_link_libraries(jitscope_bridge PUBLIC jitscope_headers
+  PRIVATE jitscope_instrument jitscope_lower ${llvm_libraries})
 target_link_options(jitscope_bridge PRIVATE LINKER:--as-needed $<$<CONFIG:Release>:-s>)
 jitscope_export_c_abi_only(jitscope_bridge)
-install(TARGETS jitscope_bridge LIBRARY DESTINATION lib)
+install(TARGETS jitscope_bridge EXPORT jitscope COMPONENT runtime)

@@ -14,6 +14,8 @@ inline constexpr llvm::StringLiteral File = "jitscope-file";
 inline constexpr llvm::StringLiteral Line = "jitscope-line";
 /// "entry" or "loop", for a wrapper: see jitscope_role.
 inline constexpr llvm::StringLiteral Wrapper = "jitscope-wrapper";
+/// "always" or "never".
+inline constexpr llvm::StringLiteral Probe = "jitscope-probe";
 /// Calling this function does not make the caller big.
 inline constexpr llvm::StringLiteral Cheap = "jitscope-cheap";
 

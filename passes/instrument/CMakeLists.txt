@@ -1,5 +1,5 @@
 jitscope_add_component(jitscope_instrument
   SOURCES
-    Description.cpp Descriptors.cpp InstrumentPass.cpp Options.cpp
-    Placement.cpp Selection.cpp SizeRule.cpp
+    Blocks.cpp Description.cpp Descriptors.cpp InstrumentPass.cpp Options.cpp
+    Placement.cpp Selection.cpp SizeRule.cpp TailCalls.cpp Unwinding.cpp
   USES jitscope_pass_support)

@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -35,28 +36,46 @@ static std::string takeMallocedText(char *Text) {
   return Copy;
 }
 
-static void readSymbol(const Function &F, Description &Result) {
-  std::string Symbol = GlobalValue::dropLLVMManglingEscape(F.getName()).str();
-  ItaniumPartialDemangler Demangler;
-  if (!Demangler.partialDemangle(Symbol.c_str()) && Demangler.isFunction()) {
-    Result.Name = takeMallocedText(Demangler.getFunctionName(nullptr, nullptr));
-    Result.Signature =
-        takeMallocedText(Demangler.getFunctionParameters(nullptr, nullptr));
-    return;
-  }
-  Result.Name = F.hasName() ? demangle(Symbol) : "(unnamed)";
-  Result.Signature = formatParameterTypes(F);
+/// ORC's lazy layer exports a local function f as __orc_lcl.f.N.
+static bool undoPromotion(StringRef &Symbol) {
+  if (!Symbol.consume_front("__orc_lcl."))
+    return false;
+  Symbol = Symbol.rsplit('.').first;
+  return true;
 }
 
-static void readDebugInfo(const DISubprogram &Scope, Description &Result) {
+static void readSymbol(const Function &F, Description &Result) {
+  StringRef Symbol = GlobalValue::dropLLVMManglingEscape(F.getName());
+  // Local functions of different files may share a name.
+  if (undoPromotion(Symbol) || F.hasLocalLinkage())
+    Result.File = F.getParent()->getSourceFileName();
+
+  // The optimiser's copies and pieces, such as f.cold, keep their suffixes.
+  StringRef Suffix = Symbol.substr(Symbol.find('.'));
+  std::string Mangled = Symbol.drop_back(Suffix.size()).str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction()) {
+    Result.Name = Symbol.empty() ? "(unnamed)" : demangle(Symbol);
+    Result.Signature = formatParameterTypes(F);
+    return;
+  }
+  Result.Name = takeMallocedText(Demangler.getFunctionName(nullptr, nullptr));
+  // This calls the ordinary destructor, which would then count twice.
+  if (Demangler.isCtorOrDtor() && StringRef(Mangled).ends_with("D0Ev"))
+    Result.Name += ".deleting";
+  Result.Name += Suffix;
+  Result.Signature =
+      takeMallocedText(Demangler.getFunctionParameters(nullptr, nullptr));
+}
+
+std::string getSourcePath(const DIScope &Scope) {
   SmallString<128> Path = Scope.getFilename();
   if (!sys::path::is_absolute(Path)) {
     Path = Scope.getDirectory();
     sys::path::append(Path, Scope.getFilename());
   }
   sys::path::remove_dots(Path);
-  Result.File = Path.str();
-  Result.Line = Scope.getLine();
+  return Path.str().str();
 }
 
 static void readAttributes(const Function &F, Description &Result) {
@@ -65,7 +84,8 @@ static void readAttributes(const Function &F, Description &Result) {
                              std::pair(attribute::File, &Result.File)})
     if (F.hasFnAttribute(Kind))
       *Field = F.getFnAttribute(Kind).getValueAsString();
-  Result.Line = F.getFnAttributeAsParsedInteger(attribute::Line, Result.Line);
+  to_integer(F.getFnAttribute(attribute::Line).getValueAsString(), Result.Line,
+             10);
   Result.Role = StringSwitch<jitscope_role>(
                     F.getFnAttribute(attribute::Wrapper).getValueAsString())
                     .Case("entry", JITSCOPE_ROLE_ENTRY)
@@ -76,8 +96,10 @@ static void readAttributes(const Function &F, Description &Result) {
 Description Description::of(const Function &F) {
   Description Result;
   readSymbol(F, Result);
-  if (const DISubprogram *Scope = F.getSubprogram())
-    readDebugInfo(*Scope, Result);
+  if (const DISubprogram *Scope = F.getSubprogram()) {
+    Result.File = getSourcePath(*Scope);
+    Result.Line = Scope->getLine();
+  }
   readAttributes(F, Result);
   return Result;
 }

@@ -9,7 +9,13 @@
 
 #include <string>
 
+namespace llvm {
+class DIScope;
+} // namespace llvm
+
 namespace jitscope {
+
+std::string getSourcePath(const llvm::DIScope &Scope);
 
 struct Description {
   /// Takes what the front end's attributes say, and the rest from the demangled

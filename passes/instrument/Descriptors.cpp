@@ -18,6 +18,7 @@ GlobalVariable *DescriptorBuilder::createGlobal(Constant *Value,
                                     GlobalValue::PrivateLinkage, Value,
                                     RuntimePrefix + Name);
   Global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  Global->setAlignment(Align(isa<ConstantDataArray>(Value) ? 1 : 8));
   return Global;
 }
 
@@ -25,12 +26,9 @@ Constant *DescriptorBuilder::getString(StringRef Text) {
   if (Text.empty())
     return ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
   Constant *&Known = Strings[Text];
-  if (!Known) {
-    GlobalVariable *Global = createGlobal(
-        ConstantDataArray::getString(M.getContext(), Text), "string");
-    Global->setAlignment(Align(1));
-    Known = Global;
-  }
+  if (!Known)
+    Known = createGlobal(ConstantDataArray::getString(M.getContext(), Text),
+                         "string");
   return Known;
 }
 
@@ -50,13 +48,37 @@ Constant *DescriptorBuilder::getDescriptor(const Function &F,
        Builder.getInt32(Described.Line), Builder.getInt32(Described.Role)});
 }
 
+Constant *DescriptorBuilder::getArray(ArrayRef<Constant *> Elements,
+                                      StringRef Name) {
+  if (Elements.empty())
+    return ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
+  auto *Type = ArrayType::get(Elements.front()->getType(), Elements.size());
+  return createGlobal(ConstantArray::get(Type, Elements), Name);
+}
+
 GlobalVariable *DescriptorBuilder::addProbed(const Function &F,
-                                             const Description &Described) {
+                                             const Description &Described,
+                                             StringRef Caveat) {
   // Not in F's comdat: an inlined copy of the probe may outlive that.
-  GlobalVariable *Descriptor =
-      createGlobal(getDescriptor(F, Described, ""), "function");
-  Descriptor->setAlignment(Align(alignof(jitscope_function)));
-  return Descriptor;
+  return createGlobal(getDescriptor(F, Described, Caveat), "function");
+}
+
+GlobalVariable *DescriptorBuilder::addBlocks(Constant *Function,
+                                             const BlockList &Blocks) {
+  static_assert(offsetof(jitscope_block, line) == 16 &&
+                    offsetof(jitscope_blocks, count) == 24,
+                "the fields below must follow probes.h");
+  IRBuilder<> Builder(M.getContext());
+  SmallVector<Constant *> Entries;
+  for (const BlockList::Entry &Block : Blocks.Entries)
+    Entries.push_back(
+        ConstantStruct::getAnon({getString(Block.Name), getString(Block.File),
+                                 Builder.getInt64(Block.Line)}));
+  return createGlobal(
+      ConstantStruct::getAnon({Builder.getInt64(Blocks.Id), Function,
+                               getArray(Entries, "block_list"),
+                               Builder.getInt64(Entries.size())}),
+      "blocks");
 }
 
 void DescriptorBuilder::addSkipped(const Function &F,
@@ -67,22 +89,14 @@ void DescriptorBuilder::addSkipped(const Function &F,
 
 void DescriptorBuilder::emitConstructor() {
   IRBuilder<> Builder(M.getContext());
-  Constant *Table = ConstantPointerNull::get(Builder.getPtrTy());
-  if (!Skipped.empty()) {
-    auto *Type = ArrayType::get(Skipped.front()->getType(), Skipped.size());
-    GlobalVariable *Global =
-        createGlobal(ConstantArray::get(Type, Skipped), "skipped");
-    Global->setAlignment(Align(alignof(jitscope_function)));
-    Table = Global;
-  }
-
   Function *Constructor = Function::Create(
       FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false),
       GlobalValue::InternalLinkage, RuntimePrefix + "constructor", M);
   Constructor->setDoesNotThrow();
   Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Constructor));
-  createProbeCall(Builder, Probe::ModuleLoaded,
-                  {Table, Builder.getInt64(Skipped.size())});
+  createProbeCall(
+      Builder, Probe::ModuleLoaded,
+      {getArray(Skipped, "skipped"), Builder.getInt64(Skipped.size())});
   Builder.CreateRetVoid();
   // Before the program's own constructors, which may be probed.
   appendToGlobalCtors(M, Constructor, /*Priority=*/1);

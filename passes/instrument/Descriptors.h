@@ -8,6 +8,7 @@
 #ifndef JITSCOPE_INSTRUMENT_DESCRIPTORS_H
 #define JITSCOPE_INSTRUMENT_DESCRIPTORS_H
 
+#include "instrument/Blocks.h"
 #include "instrument/Description.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -15,14 +16,19 @@
 
 namespace jitscope {
 
-/// Builds a module's jitscope_function constants.
+/// Builds a module's jitscope_function and jitscope_blocks constants.
 class DescriptorBuilder {
 public:
   explicit DescriptorBuilder(llvm::Module &M) : M(M) {}
 
   /// Returns what the entry probe of \p F takes.
   llvm::GlobalVariable *addProbed(const llvm::Function &F,
-                                  const Description &Described);
+                                  const Description &Described,
+                                  llvm::StringRef Caveat);
+
+  /// Returns what the block counters of that function take.
+  llvm::GlobalVariable *addBlocks(llvm::Constant *Function,
+                                  const BlockList &Blocks);
 
   void addSkipped(const llvm::Function &F, const Description &Described,
                   llvm::StringRef Reason);
@@ -34,6 +40,8 @@ private:
   llvm::Constant *getDescriptor(const llvm::Function &F,
                                 const Description &Described,
                                 llvm::StringRef SkipReason);
+  llvm::Constant *getArray(llvm::ArrayRef<llvm::Constant *> Elements,
+                           llvm::StringRef Name);
   llvm::Constant *getString(llvm::StringRef Text);
   llvm::GlobalVariable *createGlobal(llvm::Constant *Value,
                                      llvm::StringRef Name);

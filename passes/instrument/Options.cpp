@@ -33,9 +33,18 @@ static Error applyOption(InstrumentOptions &Options, StringRef Text) {
     return addGlob(Options.Include, Name, Value);
   if (Name == "exclude")
     return addGlob(Options.Exclude, Name, Value);
-  return createStringError("unknown option '" + Name +
-                           "'; the options are min-size=N, include=GLOB and "
-                           "exclude=GLOB, separated by ';'");
+  if (Text == "blocks") {
+    Options.CountBlocks = true;
+    return Error::success();
+  }
+  if (Text == "no-pads") {
+    Options.AddCleanupPads = false;
+    return Error::success();
+  }
+  return createStringError(
+      "unknown option '" + Text +
+      "'; the options are min-size=N, include=GLOB, "
+      "exclude=GLOB, blocks and no-pads, separated by ';'");
 }
 
 Expected<InstrumentOptions> InstrumentOptions::parse(StringRef Text) {
@@ -44,6 +53,14 @@ Expected<InstrumentOptions> InstrumentOptions::parse(StringRef Text) {
     if (!Option.trim().empty())
       if (Error Failure = applyOption(Options, Option.trim()))
         return Failure;
+  return Options;
+}
+
+Expected<InstrumentOptions> InstrumentOptions::fromEnvironment() {
+  Expected<InstrumentOptions> Options = parse(std::getenv("JITSCOPE_OPTIONS"));
+  if (!Options)
+    return createStringError("JITSCOPE_OPTIONS: " +
+                             toString(Options.takeError()));
   return Options;
 }
 

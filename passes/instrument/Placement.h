@@ -3,12 +3,21 @@
 #ifndef JITSCOPE_INSTRUMENT_PLACEMENT_H
 #define JITSCOPE_INSTRUMENT_PLACEMENT_H
 
-#include "llvm/IR/Function.h"
+#include "llvm/IR/Instructions.h"
 
 namespace jitscope {
 
+struct ProbePlan {
+  llvm::Constant *FunctionDescriptor = nullptr;
+  /// Null unless blocks are to be counted.
+  llvm::Constant *BlocksDescriptor = nullptr;
+  /// Calls that the exit probe must precede.
+  llvm::SmallVector<llvm::CallInst *> LastCalls;
+  bool AddCleanupPads = false;
+};
+
 /// Inserts the entry probe, and an exit probe on each way out.
-void insertProbes(llvm::Function &F, llvm::Constant *Descriptor);
+void insertProbes(llvm::Function &F, const ProbePlan &Plan);
 
 } // namespace jitscope
 

@@ -5,38 +5,53 @@
 #include "instrument/SizeRule.h"
 #include "support/ProbeCalls.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/EHPersonalities.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
 
 namespace jitscope {
 
+static constexpr StringLiteral NotYetSplit = "coroutine not yet split";
+
 static bool isUndecided(const Function &F, const InstrumentOptions &Options) {
-  // An available_externally body is only a copy, which is never emitted.
-  if (F.isDeclarationForLinker() || F.getName().starts_with(RuntimePrefix))
+  if (!isUserDefinition(F) || F.hasFnAttribute(attribute::Probed))
     return false;
-  if (F.hasFnAttribute(attribute::Probed) ||
-      F.hasFnAttribute(attribute::Skipped))
+  // The pieces of a split coroutine inherit its mark, and deserve another look.
+  if (Attribute Skipped = F.getFnAttribute(attribute::Skipped);
+      Skipped.isValid() &&
+      (Skipped.getValueAsString() != NotYetSplit || F.isPresplitCoroutine()))
     return false;
   return !Options.NamedOnly || F.hasFnAttribute(attribute::Name);
 }
 
-/// Says why no option can give \p F a probe, if that is so.
-static StringRef findObstacle(const Function &F) {
-  // A call would clobber registers that the assembly expects.
-  if (F.hasFnAttribute(Attribute::Naked))
-    return "naked function";
-  if (F.hasFnAttribute(Attribute::NoProfile))
-    return "marked noprofile";
-  // The entry and the exit would end up in different functions.
-  if (F.isPresplitCoroutine())
-    return "coroutine not yet split";
-  // A call without the right funclet bundle is taken to be unreachable.
-  if (F.hasPersonalityFn() &&
-      isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())))
-    return "funclet exception handling";
-  return "";
+/// The loader runs these while it relocates, before the runtime can be called.
+static SetVector<const Function *> findResolvers(const Module &M) {
+  SetVector<const Function *> Resolvers;
+  for (const GlobalIFunc &Indirect : M.ifuncs())
+    if (const Function *Resolver = Indirect.getResolverFunction())
+      Resolvers.insert(Resolver);
+  for (size_t Next = 0; Next < Resolvers.size(); ++Next)
+    for (const Instruction &I : instructions(Resolvers[Next]))
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        if (const Function *Callee = Call->getCalledFunction())
+          Resolvers.insert(Callee);
+  return Resolvers;
+}
+
+/// Only debug information remembers what the optimiser has inlined.
+static DenseSet<const DISubprogram *> findInlined(const Module &M) {
+  DenseSet<const DISubprogram *> Inlined;
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      for (const DILocation *Location = I.getDebugLoc();
+           Location && Location->getInlinedAt();
+           Location = Location->getInlinedAt())
+        Inlined.insert(Location->getScope()->getSubprogram());
+  return Inlined;
 }
 
 static SmallVector<GlobPattern, 0> compileGlobs(ArrayRef<std::string> Globs,
@@ -56,34 +71,98 @@ static bool matchesAny(ArrayRef<GlobPattern> Patterns, StringRef Name) {
   return any_of(Patterns, [&](const GlobPattern &P) { return P.match(Name); });
 }
 
+namespace {
+class Selector {
+public:
+  Selector(Module &M, const InstrumentOptions &Options)
+      : Options(Options),
+        Included(compileGlobs(Options.Include, M.getContext())),
+        Excluded(compileGlobs(Options.Exclude, M.getContext())),
+        Small(findSmallFunctions(M, Options.MinSize)),
+        Resolvers(findResolvers(M)), Inlined(findInlined(M)) {}
+
+  Decision decide(Function &F) const;
+
+private:
+  StringRef findObstacle(const Function &F) const;
+  StringRef findObjection(const Function &F,
+                          const Description &Described) const;
+
+  const InstrumentOptions &Options;
+  SmallVector<GlobPattern, 0> Included;
+  SmallVector<GlobPattern, 0> Excluded;
+  DenseSet<const Function *> Small;
+  SetVector<const Function *> Resolvers;
+  DenseSet<const DISubprogram *> Inlined;
+};
+} // namespace
+
+/// Says why it would be wrong to add any call to \p F, if it would.
+StringRef Selector::findObstacle(const Function &F) const {
+  // A call would clobber registers that the assembly expects.
+  if (F.hasFnAttribute(Attribute::Naked))
+    return "naked function";
+  // The entry and the exit would end up in different functions.
+  if (F.isPresplitCoroutine())
+    return NotYetSplit;
+  // A call without the right funclet bundle is taken to be unreachable.
+  if (F.hasPersonalityFn() &&
+      isScopedEHPersonality(classifyEHPersonality(F.getPersonalityFn())))
+    return "funclet exception handling";
+  if (Resolvers.contains(&F))
+    return "runs in an ifunc resolver";
+  if (Options.CountBlocks && F.size() > JITSCOPE_MAX_BLOCKS)
+    return "too many blocks to count";
+  return "";
+}
+
+/// Says why the front end or the user wants no probe in \p F, if either does.
+StringRef Selector::findObjection(const Function &F,
+                                  const Description &Described) const {
+  StringRef Wish = F.getFnAttribute(attribute::Probe).getValueAsString();
+  if (F.hasFnAttribute(Attribute::NoProfile))
+    return "marked noprofile";
+  if (Wish == "never")
+    return "forbidden by the front end";
+  if (matchesAny(Included, Described.Name))
+    return "";
+  if (matchesAny(Excluded, Described.Name))
+    return "excluded";
+  // A wrapper is the only trace of a small function called from outside.
+  if (Wish == "always" || Described.Role != JITSCOPE_ROLE_BODY)
+    return "";
+  return Small.contains(&F) ? "small" : "";
+}
+
+Decision Selector::decide(Function &F) const {
+  Decision Result{.F = &F,
+                  .Described = Description::of(F),
+                  .SkipReason = findObstacle(F),
+                  .IsAlsoInlined = Inlined.contains(F.getSubprogram())};
+  Result.CanCallRuntime = Result.SkipReason.empty();
+  if (Result.CanCallRuntime)
+    Result.SkipReason = findObjection(F, Result.Described);
+  return Result;
+}
+
+bool isUserDefinition(const Function &F) {
+  // An available_externally body is only a copy, which is never emitted.
+  if (F.isDeclarationForLinker())
+    return false;
+  // ORC makes the last two, to run a module's constructors and destructors.
+  return none_of(
+      ArrayRef<StringRef>{RuntimePrefix, "__orc_init_func.",
+                          "__orc_deinit_func."},
+      [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
+}
+
 std::vector<Decision> selectFunctions(Module &M,
                                       const InstrumentOptions &Options) {
-  auto Included = compileGlobs(Options.Include, M.getContext());
-  auto Excluded = compileGlobs(Options.Exclude, M.getContext());
-  DenseSet<const Function *> Small = findSmallFunctions(M, Options.MinSize);
-
-  auto FindSkipReason = [&](const Function &F,
-                            const Description &Described) -> StringRef {
-    if (StringRef Obstacle = findObstacle(F); !Obstacle.empty())
-      return Obstacle;
-    if (matchesAny(Included, Described.Name))
-      return "";
-    if (matchesAny(Excluded, Described.Name))
-      return "excluded";
-    // A wrapper is the only trace of a small function called from outside.
-    if (Small.contains(&F) && Described.Role == JITSCOPE_ROLE_BODY)
-      return "small";
-    return "";
-  };
-
+  Selector Rules(M, Options);
   std::vector<Decision> Decisions;
-  for (Function &F : M) {
-    if (!isUndecided(F, Options))
-      continue;
-    Description Described = Description::of(F);
-    StringRef SkipReason = FindSkipReason(F, Described);
-    Decisions.push_back({&F, std::move(Described), SkipReason});
-  }
+  for (Function &F : M)
+    if (isUndecided(F, Options))
+      Decisions.push_back(Rules.decide(F));
   return Decisions;
 }
 

@@ -13,7 +13,14 @@ struct Decision {
   Description Described;
   /// Empty if the function is to be probed.
   llvm::StringRef SkipReason;
+  /// False if adding any call to it would be wrong.
+  bool CanCallRuntime = true;
+  /// Some of its calls were inlined earlier, and will pass no probe.
+  bool IsAlsoInlined = false;
 };
+
+/// Whether \p F is emitted from this module, and is no tool's glue.
+bool isUserDefinition(const llvm::Function &F);
 
 /// Decides on each function that no earlier run of the pass has decided on.
 std::vector<Decision> selectFunctions(llvm::Module &M,

@@ -47,9 +47,11 @@ static std::optional<FunctionSet> getDecidingCallees(const Function &F,
     return std::nullopt;
   FunctionSet Callees;
   unsigned Size = 0;
+  // However long, it may end up in a loop that vectorises.
+  bool AnySize = MinSize > 0 && F.hasFnAttribute(Attribute::AlwaysInline);
   for (const Instruction &I : instructions(F)) {
     // Debug information must not change what is probed.
-    if (!I.isDebugOrPseudoInst() && ++Size >= MinSize)
+    if (!I.isDebugOrPseudoInst() && ++Size >= MinSize && !AnySize)
       return std::nullopt;
     const auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || isCheap(*Call))

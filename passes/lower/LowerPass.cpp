@@ -6,6 +6,7 @@
 
 #include "jitscope/Passes.h"
 #include "jitscope/probes.h"
+#include "support/Compat.h"
 #include "support/Effects.h"
 #include "support/ProbeCalls.h"
 
@@ -13,8 +14,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/TargetParser/Host.h"
-#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 #include <cstddef>
@@ -27,12 +26,17 @@ static constexpr Align WordAlign = Align::Constant<8>();
 
 /// Elsewhere the slot may not be at a fixed offset from the thread pointer.
 static bool hasFastPath(const Module &M) {
-  Triple Target(M.getTargetTriple());
-  if (Target.str().empty())
-    Target = Triple(sys::getProcessTriple());
+  Triple Target = getTarget(M);
   return Target.isOSLinux() && M.getDataLayout().getPointerSize() == 8 &&
          (Target.getArch() == Triple::x86_64 ||
           Target.getArch() == Triple::aarch64);
+}
+
+static bool isFrameLayout(const Instruction &I) {
+  if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
+    return Alloca->isStaticAlloca();
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && Call->getIntrinsicID() == Intrinsic::localescape;
 }
 
 /// Splitting the entry block would turn the allocas after the split into
@@ -41,10 +45,7 @@ static void hoistFrameLayout(Function &F) {
   BasicBlock &Entry = F.getEntryBlock();
   BasicBlock::iterator Top = Entry.begin();
   for (Instruction &I : make_early_inc_range(Entry)) {
-    auto *Alloca = dyn_cast<AllocaInst>(&I);
-    auto *Call = dyn_cast<IntrinsicInst>(&I);
-    if (!(Alloca && Alloca->isStaticAlloca()) &&
-        !(Call && Call->getIntrinsicID() == Intrinsic::localescape))
+    if (!isFrameLayout(I))
       continue;
     if (I.getIterator() == Top)
       ++Top;
@@ -116,8 +117,10 @@ public:
 };
 } // namespace
 
-static Value *getFunctionId(FastPathBuilder &Builder, Value *Descriptor) {
-  static_assert(offsetof(jitscope_function, id) == 0);
+/// Of a function, or of its blocks.
+static Value *getId(FastPathBuilder &Builder, Value *Descriptor) {
+  static_assert(offsetof(jitscope_function, id) == 0 &&
+                offsetof(jitscope_blocks, id) == 0);
   if (auto *Global = dyn_cast<GlobalVariable>(Descriptor);
       Global && Global->isConstant() && Global->hasDefinitiveInitializer())
     if (auto *Id = dyn_cast_or_null<ConstantInt>(
@@ -128,13 +131,24 @@ static Value *getFunctionId(FastPathBuilder &Builder, Value *Descriptor) {
   return Builder.load(Builder.getInt64Ty(), Descriptor);
 }
 
+/// Replaces \p Call, which begins the block where the two arms meet.
+static void replaceWithEither(CallInst &Call, Instruction &Fast,
+                              Instruction &Slow) {
+  IRBuilder<> Builder(&Call);
+  PHINode *Result = Builder.CreatePHI(Call.getType(), 2);
+  Result->addIncoming(&Fast, Fast.getParent());
+  Result->addIncoming(&Slow, Slow.getParent());
+  Result->takeName(&Call);
+  Call.replaceAllUsesWith(Result);
+}
+
 static void lowerEnter(CallInst &Enter) {
   FastPathBuilder Builder(&Enter);
   Type *Word = Builder.getInt64Ty();
   Type *Pointer = Builder.getPtrTy();
   Value *Descriptor = Enter.getArgOperand(0);
 
-  Value *Id = getFunctionId(Builder, Descriptor);
+  Value *Id = getId(Builder, Descriptor);
   Value *Slot = Builder.getSlot();
   Value *Caller = Builder.load(Pointer, Slot);
   // If a signal handler grows the table in between, the old mask still fits.
@@ -154,18 +168,11 @@ static void lowerEnter(CallInst &Enter) {
   Builder.increment(Builder.getField(Callee, offsetof(jitscope_node, calls)));
   Builder.setCurrentNode(
       Builder.load(Pointer, Callee, offsetof(jitscope_node, target)), Slot);
-  Value *FastToken = Builder.CreatePtrToInt(Caller, Word);
+  auto *FastToken = cast<Instruction>(Builder.CreatePtrToInt(Caller, Word));
 
   Builder.SetInsertPoint(SlowEnd);
-  Value *SlowToken = createProbeCall(Builder, Probe::EnterSlow, {Descriptor});
-
-  Builder.SetInsertPoint(Enter.getParent(), Enter.getParent()->begin());
-  PHINode *Token = Builder.CreatePHI(Word, 2);
-  Token->addIncoming(FastToken, FastEnd->getParent());
-  Token->addIncoming(SlowToken, SlowEnd->getParent());
-  Token->takeName(&Enter);
-  Enter.replaceAllUsesWith(Token);
-  Enter.eraseFromParent();
+  replaceWithEither(Enter, *FastToken,
+                    *createProbeCall(Builder, Probe::EnterSlow, {Descriptor}));
 }
 
 static void lowerExit(CallInst &Exit) {
@@ -181,26 +188,54 @@ static void lowerExit(CallInst &Exit) {
 
   Builder.SetInsertPoint(SlowEnd);
   createProbeCall(Builder, Probe::ExitSlow, {Token});
-  Exit.eraseFromParent();
+}
+
+static void lowerCounters(CallInst &Counters) {
+  FastPathBuilder Builder(&Counters);
+  Value *Descriptor = Counters.getArgOperand(0);
+  Value *Id = getId(Builder, Descriptor);
+  Value *Current = Builder.load(Builder.getPtrTy(), Builder.getSlot());
+  Value *KnownId = Builder.load(Builder.getInt64Ty(), Current,
+                                offsetof(jitscope_node, blocks_id));
+  auto [FastEnd, SlowEnd] =
+      Builder.branchToFastIf(Builder.CreateICmpEQ(KnownId, Id));
+
+  Builder.SetInsertPoint(FastEnd);
+  LoadInst *Known = Builder.load(Builder.getPtrTy(), Current,
+                                 offsetof(jitscope_node, counters));
+
+  Builder.SetInsertPoint(SlowEnd);
+  replaceWithEither(
+      Counters, *Known,
+      *createProbeCall(Builder, Probe::CountersSlow, {Descriptor}));
+}
+
+static void lowerCount(CallInst &Count) {
+  FastPathBuilder Builder(&Count);
+  Builder.increment(Builder.CreateInBoundsGEP(
+      Builder.getInt64Ty(), Count.getArgOperand(0), Count.getArgOperand(1)));
 }
 
 PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &) {
-  SmallVector<CallInst *> Enters = findProbeCalls(M, Probe::Enter);
-  SmallVector<CallInst *> Exits = findProbeCalls(M, Probe::Exit);
-  if ((Enters.empty() && Exits.empty()) || !hasFastPath(M))
+  if (!hasFastPath(M))
     return PreservedAnalyses::all();
 
   SetVector<Function *> Changed;
-  for (CallInst *Call : concat<CallInst *>(Enters, Exits))
-    if (Changed.insert(Call->getFunction()))
-      hoistFrameLayout(*Call->getFunction());
-  for (CallInst *Enter : Enters)
-    lowerEnter(*Enter);
-  for (CallInst *Exit : Exits)
-    lowerExit(*Exit);
+  for (auto [Kind, Lower] : {std::pair(Probe::Enter, &lowerEnter),
+                             std::pair(Probe::Exit, &lowerExit),
+                             std::pair(Probe::Counters, &lowerCounters),
+                             std::pair(Probe::Count, &lowerCount)}) {
+    for (CallInst *Call : findProbeCalls(M, Kind)) {
+      if (Changed.insert(Call->getFunction()))
+        hoistFrameLayout(*Call->getFunction());
+      Lower(*Call);
+      Call->eraseFromParent();
+    }
+    eraseProbeIfUnused(M, Kind);
+  }
+  if (Changed.empty())
+    return PreservedAnalyses::all();
 
-  eraseProbeIfUnused(M, Probe::Enter);
-  eraseProbeIfUnused(M, Probe::Exit);
   addEffects(M, Changed.getArrayRef(), MemoryEffects::unknown());
   return PreservedAnalyses::none();
 }

@@ -8,7 +8,9 @@ using namespace llvm;
 namespace jitscope {
 
 void stripProbes(Module &M) {
-  for (Probe Kind : {Probe::Exit, Probe::Enter}) {
+  for (Probe Kind : {Probe::Count, Probe::Counters, Probe::RestorePosition,
+                     Probe::SavePosition, Probe::ExitAll, Probe::Resume,
+                     Probe::Exit, Probe::Enter}) {
     for (CallInst *Call : findProbeCalls(M, Kind)) {
       if (!Call->use_empty())
         Call->replaceAllUsesWith(PoisonValue::get(Call->getType()));

@@ -1,16 +1,44 @@
-//===- Plugin.cpp - The passes, for opt -----------------------------------===//
+//===- Plugin.cpp - The passes, for opt and clang -------------------------===//
+//
+// There is no cl::opt here: registering one crashes a tool of another LLVM
+// version before it can report the mismatch.
+//
+//===----------------------------------------------------------------------===//
 
 #include "jitscope/Passes.h"
+#include "support/Compat.h"
 
+#include JITSCOPE_PASS_PLUGIN_HEADER
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace jitscope;
 
-static bool parsePass(StringRef Name, ModulePassManager &Passes,
-                      ArrayRef<PassBuilder::PipelineElement>) {
+namespace {
+/// Ends the default pipelines, which is how clang runs a plugin.
+struct AutomaticPass : PassInfoMixin<AutomaticPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
+    if (*PipelineNamesUs)
+      return PreservedAnalyses::all();
+    Expected<InstrumentOptions> Options = InstrumentOptions::fromEnvironment();
+    if (!Options) {
+      M.getContext().emitError(toString(Options.takeError()));
+      return PreservedAnalyses::all();
+    }
+    PreservedAnalyses Preserved = InstrumentPass(*Options).run(M, Analyses);
+    Preserved.intersect(LowerPass().run(M, Analyses));
+    return Preserved;
+  }
+  static bool isRequired() { return true; }
+
+  /// In "default<O2>,jitscope<...>" the user has chosen the place and the
+  /// options. That is known only once the whole pipeline has been parsed.
+  std::shared_ptr<bool> PipelineNamesUs;
+};
+} // namespace
+
+static bool parsePass(StringRef Name, ModulePassManager &Passes) {
   if (Name == "jitscope-lower") {
     Passes.addPass(LowerPass());
     return true;
@@ -28,10 +56,23 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes,
   return true;
 }
 
-extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+static void registerPasses(PassBuilder &Builder) {
+  auto PipelineNamesUs = std::make_shared<bool>(false);
+  Builder.registerPipelineParsingCallback(
+      [=](StringRef Name, ModulePassManager &Passes,
+          ArrayRef<PassBuilder::PipelineElement>) {
+        bool IsOurs = parsePass(Name, Passes);
+        *PipelineNamesUs |= IsOurs;
+        return IsOurs;
+      });
+  Builder.registerOptimizerLastEPCallback(
+      [=](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Passes.addPass(AutomaticPass{{}, PipelineNamesUs});
+      });
+}
+
+extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "jitscope", JITSCOPE_VERSION,
-          [](PassBuilder &Builder) {
-            Builder.registerPipelineParsingCallback(parsePass);
-          }};
+          registerPasses};
 }

@@ -1,6 +1,7 @@
 //===- ProbeCalls.cpp - The runtime's entry points, in IR -----------------===//
 
 #include "support/ProbeCalls.h"
+#include "jitscope/probes.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -9,42 +10,57 @@ using namespace llvm;
 
 namespace jitscope {
 
-static StringRef getName(Probe Kind) {
-  switch (Kind) {
-  case Probe::Enter:
-    return "__jitscope_enter";
-  case Probe::Exit:
-    return "__jitscope_exit";
-  case Probe::EnterSlow:
-    return "__jitscope_enter_slow";
-  case Probe::ExitSlow:
-    return "__jitscope_exit_slow";
-  case Probe::ModuleLoaded:
-    return "__jitscope_module_loaded";
-  }
-  llvm_unreachable("unknown probe");
+template <typename T> static Type *toIR(LLVMContext &Context) {
+  if constexpr (std::is_void_v<T>)
+    return Type::getVoidTy(Context);
+  else if constexpr (std::is_pointer_v<T>)
+    return PointerType::getUnqual(Context);
+  else
+    return Type::getScalarTy<T>(Context);
 }
 
-static FunctionType *getType(LLVMContext &Context, Probe Kind) {
-  Type *Void = Type::getVoidTy(Context);
-  Type *Int64 = Type::getInt64Ty(Context);
-  Type *Pointer = PointerType::getUnqual(Context);
-  switch (Kind) {
-  case Probe::Enter:
-  case Probe::EnterSlow:
-    return FunctionType::get(Int64, {Pointer}, /*isVarArg=*/false);
-  case Probe::Exit:
-  case Probe::ExitSlow:
-    return FunctionType::get(Void, {Int64}, /*isVarArg=*/false);
-  case Probe::ModuleLoaded:
-    return FunctionType::get(Void, {Pointer, Int64}, /*isVarArg=*/false);
+namespace {
+template <typename T> struct FunctionTypeOf;
+template <typename Result, typename... Parameters>
+struct FunctionTypeOf<Result(Parameters...) noexcept> {
+  static FunctionType *get(LLVMContext &Context) {
+    return FunctionType::get(toIR<Result>(Context),
+                             ArrayRef<Type *>{toIR<Parameters>(Context)...},
+                             /*isVarArg=*/false);
   }
-  llvm_unreachable("unknown probe");
+};
+
+struct Declaration {
+  StringLiteral Name;
+  FunctionType *(*GetType)(LLVMContext &);
+};
+} // namespace
+
+static const Declaration &getDeclaration(Probe Kind) {
+  // In the order of the enum. The types come from probes.h itself.
+#define DECLARATION(Name)                                                      \
+  {                                                                            \
+    #Name, FunctionTypeOf<decltype(Name)>::get                                 \
+  }
+  static constexpr Declaration Declarations[] = {
+      DECLARATION(__jitscope_enter),
+      DECLARATION(__jitscope_exit),
+      DECLARATION(__jitscope_counters),
+      DECLARATION(__jitscope_count),
+      DECLARATION(__jitscope_resume),
+      DECLARATION(__jitscope_exit_all),
+      DECLARATION(jitscope_save_position),
+      DECLARATION(jitscope_restore_position),
+      DECLARATION(__jitscope_enter_slow),
+      DECLARATION(__jitscope_exit_slow),
+      DECLARATION(__jitscope_counters_slow),
+      DECLARATION(__jitscope_module_loaded)};
+#undef DECLARATION
+  return Declarations[size_t(Kind)];
 }
 
-static bool isOpaque(Probe Kind) {
-  return Kind == Probe::Enter || Kind == Probe::Exit;
-}
+/// Whether lowering replaces it. The others work on what lowered probes write.
+static bool isOpaque(Probe Kind) { return Kind <= Probe::Count; }
 
 static FunctionCallee declare(Module &M, Probe Kind) {
   LLVMContext &Context = M.getContext();
@@ -52,44 +68,52 @@ static FunctionCallee declare(Module &M, Probe Kind) {
   Attributes.addAttribute(Attribute::NoUnwind)
       .addAttribute(Attribute::WillReturn);
   // Until it is lowered, a probe touches nothing that the program can see, and
-  // must not stop loads from being hoisted across it. Descriptors are constant.
+  // must not stop loads from being hoisted across it. Descriptors are constant,
+  // and only probes ever hold the address of a counter.
   if (isOpaque(Kind))
     Attributes.addMemoryAttr(MemoryEffects::inaccessibleMemOnly());
   return M.getOrInsertFunction(
-      getName(Kind), getType(Context, Kind),
+      getDeclaration(Kind).Name, getDeclaration(Kind).GetType(Context),
       AttributeList::get(Context, AttributeList::FunctionIndex, Attributes));
 }
 
 CallInst *createProbeCall(IRBuilderBase &Builder, Probe Kind,
                           ArrayRef<Value *> Arguments) {
   Function &Caller = *Builder.GetInsertBlock()->getParent();
+  LLVMContext &Context = Caller.getContext();
   CallInst *Call =
       Builder.CreateCall(declare(*Caller.getParent(), Kind), Arguments);
   if (DISubprogram *Scope = Caller.getSubprogram();
       Scope && !Call->getDebugLoc())
-    Call->setDebugLoc(DILocation::get(Call->getContext(), 0, 0, Scope));
+    Call->setDebugLoc(DILocation::get(Context, 0, 0, Scope));
+  if (Caller.hasFnAttribute(Attribute::StrictFP))
+    Call->addFnAttr(Attribute::StrictFP);
   // A JIT that links this code into a caller must inline it as it would have.
-  if (isOpaque(Kind))
-    Call->addFnAttr(
-        Attribute::get(Call->getContext(), "call-inline-cost", "0"));
+  Call->addFnAttr(Attribute::get(Context, "call-inline-cost", "0"));
   return Call;
+}
+
+bool isProbeCall(const Value &V, Probe Kind) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && Callee->getName() == getDeclaration(Kind).Name &&
+         Callee->getFunctionType() ==
+             getDeclaration(Kind).GetType(V.getContext());
 }
 
 SmallVector<CallInst *> findProbeCalls(Module &M, Probe Kind) {
   SmallVector<CallInst *> Calls;
-  if (Function *Declaration = M.getFunction(getName(Kind)))
-    for (User *U : Declaration->users())
-      if (auto *Call = dyn_cast<CallInst>(U);
-          Call && Call->getCalledOperand() == Declaration &&
-          Call->getFunctionType() == getType(M.getContext(), Kind))
-        Calls.push_back(Call);
+  if (Function *Callee = M.getFunction(getDeclaration(Kind).Name))
+    for (User *U : Callee->users())
+      if (isProbeCall(*U, Kind))
+        Calls.push_back(cast<CallInst>(U));
   return Calls;
 }
 
 void eraseProbeIfUnused(Module &M, Probe Kind) {
-  if (Function *Declaration = M.getFunction(getName(Kind));
-      Declaration && Declaration->isDeclaration() && Declaration->use_empty())
-    Declaration->eraseFromParent();
+  if (Function *Callee = M.getFunction(getDeclaration(Kind).Name);
+      Callee && Callee->isDeclaration() && Callee->use_empty())
+    Callee->eraseFromParent();
 }
 
 } // namespace jitscope

@@ -7,16 +7,30 @@
 
 namespace jitscope {
 
-/// Starts the name of everything that the runtime exports or the passes emit.
+/// Starts the name of every global that the passes emit.
 inline constexpr llvm::StringLiteral RuntimePrefix = "__jitscope_";
 
 /// The functions of probes.h.
-enum class Probe : uint8_t { Enter, Exit, EnterSlow, ExitSlow, ModuleLoaded };
+enum class Probe : uint8_t {
+  Enter,
+  Exit,
+  Counters,
+  Count,
+  Resume,
+  ExitAll,
+  SavePosition,
+  RestorePosition,
+  EnterSlow,
+  ExitSlow,
+  CountersSlow,
+  ModuleLoaded
+};
 
 /// Emits a call with the attributes and the debug location that it needs.
 llvm::CallInst *createProbeCall(llvm::IRBuilderBase &Builder, Probe Kind,
-                                llvm::ArrayRef<llvm::Value *> Arguments);
+                                llvm::ArrayRef<llvm::Value *> Arguments = {});
 
+bool isProbeCall(const llvm::Value &V, Probe Kind);
 llvm::SmallVector<llvm::CallInst *> findProbeCalls(llvm::Module &M, Probe Kind);
 
 /// Drops the declaration, so that the module links without the symbol.

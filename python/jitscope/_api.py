@@ -89,9 +89,10 @@ def profile(
     min_size: int | None = None,
     include: str | Iterable[str] = (),
     exclude: str | Iterable[str] = (),
+    blocks: bool = False,
 ) -> Iterator[Profile]:
     """Profile a with block. The options are those of "jitscope run"."""
-    recorded = Profile(Session(_format_options(min_size, include, exclude)))
+    recorded = Profile(Session(_format_options(min_size, include, exclude, blocks)))
     try:
         yield recorded
     finally:
@@ -103,9 +104,10 @@ def start(
     min_size: int | None = None,
     include: str | Iterable[str] = (),
     exclude: str | Iterable[str] = (),
+    blocks: bool = False,
 ) -> Profile:
     """Profile until stop(). The options are those of "jitscope run"."""
-    _started.append(Profile(Session(_format_options(min_size, include, exclude))))
+    _started.append(Profile(Session(_format_options(min_size, include, exclude, blocks))))
     return _started[-1]
 
 
@@ -130,7 +132,7 @@ def load(path: str | os.PathLike[str]) -> Profile:
 
 
 def _format_options(
-    min_size: int | None, include: str | Iterable[str], exclude: str | Iterable[str]
+    min_size: int | None, include: str | Iterable[str], exclude: str | Iterable[str], blocks: bool
 ) -> str:
     options = [] if min_size is None else [f"min-size={min_size}"]
     for name, globs in (("include", include), ("exclude", exclude)):
@@ -138,4 +140,4 @@ def _format_options(
     for option in options:
         if ";" in option:
             raise Error(f"{option!r} cannot hold ';'; pass a list to give several globs")
-    return ";".join(options)
+    return ";".join([*options, "blocks"] if blocks else options)

@@ -1,6 +1,7 @@
 """recorder.h, for Python."""
 
 import ctypes
+import itertools
 import os
 from ctypes import POINTER, c_char_p, c_int, c_void_p
 from functools import cache
@@ -11,18 +12,15 @@ from jitscope._paths import find_native
 # jitscope_cache in recorder.h.
 CACHE_OFF, CACHE_HIT, CACHE_MISS, CACHE_UNCACHEABLE = range(4)
 
-PROBE_SYMBOLS = (
-    "__jitscope_enter",
-    "__jitscope_exit",
-    "__jitscope_enter_slow",
-    "__jitscope_exit_slow",
-    "__jitscope_slot_offset",
-)
+
+class _Symbol(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("address", c_void_p))
 
 
 @cache
 def _library() -> ctypes.CDLL:
     library = ctypes.CDLL(find_native("lib/libjitscope_rt.so"))
+    library.jitscope_get_symbols.restype = POINTER(_Symbol)
     library.jitscope_start.restype = c_void_p
     library.jitscope_stop.argtypes = [c_void_p]
     library.jitscope_set_property.argtypes = [c_void_p, c_char_p, c_char_p]
@@ -38,8 +36,9 @@ def _library() -> ctypes.CDLL:
     return library
 
 
-def address_of(symbol: str) -> int:
-    return ctypes.addressof(ctypes.c_char.in_dll(_library(), symbol))
+def probe_symbols() -> dict[str, int]:
+    symbols = itertools.takewhile(lambda symbol: symbol.name, _library().jitscope_get_symbols())
+    return {symbol.name.decode(): symbol.address for symbol in symbols}
 
 
 class Recording:

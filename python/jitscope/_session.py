@@ -1,5 +1,6 @@
 """Starting and stopping: a recording, with the JIT integrations switched on around it."""
 
+import itertools
 import os
 import sys
 from functools import cache
@@ -8,12 +9,6 @@ from jitscope import _active, _bridge, _numba
 from jitscope._runtime import Recording
 
 _CHILDREN_WARNING = "the program started other processes, whose calls are not recorded"
-# Each is imported only to start a process, and none of them forks this one.
-_PROCESS_STARTERS = (
-    "multiprocessing.popen_spawn_posix",
-    "multiprocessing.popen_forkserver",
-    "joblib.externals.loky.backend.popen_loky_posix",
-)
 
 
 class Session:
@@ -28,7 +23,7 @@ class Session:
         elif options and options != _active.options:
             warnings.append(f"profiling had already started, so these were ignored: {options}")
         _watch_forks()
-        self._starters_before = _process_starters()
+        self._processes_before = _count_processes()
 
         self._recording = Recording()
         _active.recordings.append(self._recording)
@@ -39,7 +34,7 @@ class Session:
             self._recording.warn(warning)
 
     def snapshot(self) -> bytes:
-        if _process_starters() != self._starters_before:
+        if _count_processes() != self._processes_before:
             self._recording.warn(_CHILDREN_WARNING)
         return self._recording.snapshot()
 
@@ -53,8 +48,10 @@ class Session:
             self._recording.stop()
 
 
-def _process_starters() -> list[str]:
-    return [name for name in _PROCESS_STARTERS if name in sys.modules]
+def _count_processes() -> str:
+    """Return something that changes when multiprocessing makes a process, even with no fork."""
+    module = sys.modules.get("multiprocessing.process")
+    return repr(getattr(module, "_process_counter", itertools.count(1)))
 
 
 @cache

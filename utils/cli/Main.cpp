@@ -39,11 +39,16 @@ static CLI::App *addRunCommand(CLI::App &App, RunOptions &Options) {
       ->type_name("GLOB");
   Run->add_option("--exclude", Options.Exclude, "Skip these functions")
       ->type_name("GLOB");
+  Run->add_flag("--blocks", Options.Blocks, "Count basic blocks (slower)");
+  Run->add_option("--entry", Options.Entry,
+                  "For IR: call this with ARGS, and print its result")
+      ->type_name("NAME");
   Run->add_flag("--quiet", Options.Quiet, "Print no summary");
   Run->footer(
       "The program comes after the options, and takes all that follows it:\n"
       "  jitscope run [OPTIONS] script.py [ARGS...]\n"
-      "  jitscope run [OPTIONS] -m module [ARGS...]\n\n"
+      "  jitscope run [OPTIONS] -m module [ARGS...]\n"
+      "  jitscope run [OPTIONS] [--entry NAME] module.ll|.bc [ARGS...]\n\n"
       "Its standard output and exit status are left alone. The summary goes "
       "to\nstandard error.");
   return Run;
@@ -76,7 +81,8 @@ static void addReportCommand(CLI::App &App, std::string &Path,
       "  functions     calls, run time and compile time of each function\n"
       "  signatures    the same for each set of argument types\n"
       "  tree          who called whom\n"
-      "  compilations  each compilation and cache load, in order\n\n"
+      "  compilations  each compilation and cache load, in order\n"
+      "  blocks        how often each basic block ran, after run --blocks\n\n"
       "A time marked ~ is estimated by sampling. Calls marked ? or >= belong "
       "to a\nskipped function: run with --include NAME to count them.");
 }

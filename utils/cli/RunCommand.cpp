@@ -1,19 +1,15 @@
 //===- RunCommand.cpp - jitscope run --------------------------------------===//
-//
-// Python itself runs the script, with the user's own command line, so nothing
-// about the run is imitated. A sitecustomize module starts the profiler, from
-// the variables set here, and puts the environment back as it was.
-//
-//===----------------------------------------------------------------------===//
 
 #include "RunCommand.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
 #include <cstring>
 #include <filesystem>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace fs = std::filesystem;
@@ -28,7 +24,7 @@ static absl::Status checkProgram(const RunOptions &Options) {
   const std::vector<std::string> &Program = Options.Program;
   if (Program.empty() || (Program.size() == 1 && Program[0] == "-m"))
     return absl::InvalidArgumentError(
-        "nothing to run: give a script, or -m and a module");
+        "nothing to run: give a script, a .ll or .bc file, or -m and a module");
   if (Program[0].starts_with('-'))
     return absl::OkStatus();
   if (access(Program[0].c_str(), R_OK) != 0)
@@ -72,43 +68,84 @@ static std::string formatPassOptions(const RunOptions &Options) {
     Parts.push_back("include=" + Glob);
   for (const std::string &Glob : Options.Exclude)
     Parts.push_back("exclude=" + Glob);
+  if (Options.Blocks)
+    Parts.emplace_back("blocks");
   return absl::StrJoin(Parts, ";");
 }
 
-static absl::Status execute(std::vector<std::string> Command) {
+/// A probed frame is larger, and a recursion that fits must go on fitting. New
+/// threads take their default from this limit too.
+static void doubleStackLimit() {
+  rlimit Stack;
+  if (getrlimit(RLIMIT_STACK, &Stack) != 0 ||
+      Stack.rlim_cur >= RLIM_INFINITY / 2)
+    return;
+  Stack.rlim_cur = std::min(2 * Stack.rlim_cur, Stack.rlim_max);
+  setrlimit(RLIMIT_STACK, &Stack);
+}
+
+static absl::Status execute(std::vector<std::string> Command,
+                            const std::vector<std::string> &Program) {
+  Command.insert(Command.end(), Program.begin(), Program.end());
   std::vector<char *> Arguments;
   Arguments.reserve(Command.size() + 1);
   for (std::string &Argument : Command)
     Arguments.push_back(Argument.data());
   Arguments.push_back(nullptr);
+  doubleStackLimit();
   execv(Arguments[0], Arguments.data());
   return systemError("cannot start " + Command[0]);
 }
 
+static std::optional<std::string> getVariable(const char *Name) {
+  const char *Value = getenv(Name);
+  return Value ? std::optional<std::string>(Value) : std::nullopt;
+}
+
+/// Python itself runs the script, with the user's own command line, so nothing
+/// about the run is imitated. A sitecustomize module starts the profiler, from
+/// the variables set here, and puts the environment back as it was.
 static absl::Status runPython(const RunOptions &Options) {
+  if (!Options.Entry.empty())
+    return absl::InvalidArgumentError("--entry is for a .ll or .bc file");
   // The Python package's launcher sets these two.
-  const char *Interpreter = getenv("_JITSCOPE_PYTHON");
-  const char *Bootstrap = getenv("_JITSCOPE_BOOTSTRAP");
-  if (!Interpreter || !Bootstrap)
+  std::optional<std::string> Interpreter = getVariable("_JITSCOPE_PYTHON");
+  std::optional<std::string> SearchPath = getVariable("_JITSCOPE_BOOTSTRAP");
+  if (!Interpreter || !SearchPath)
     return absl::FailedPreconditionError(
         "to run Python, use the jitscope command that pip installs, or "
         "python -m jitscope");
 
-  const char *SearchPath = getenv("PYTHONPATH");
-  if (SearchPath)
-    setenv("_JITSCOPE_PYTHONPATH", SearchPath, 1);
-  // An empty entry would mean the current directory.
-  std::string NewSearchPath = SearchPath && *SearchPath
-                                  ? absl::StrCat(Bootstrap, ":", SearchPath)
-                                  : Bootstrap;
-  setenv("PYTHONPATH", NewSearchPath.c_str(), 1);
+  if (std::optional<std::string> Original = getVariable("PYTHONPATH")) {
+    setenv("_JITSCOPE_PYTHONPATH", Original->c_str(), 1);
+    // An empty entry would mean the current directory.
+    if (!Original->empty())
+      *SearchPath += ":" + *Original;
+  }
+  setenv("PYTHONPATH", SearchPath->c_str(), 1);
   setenv("_JITSCOPE_OUTPUT", Options.Output.c_str(), 1);
   setenv("_JITSCOPE_OPTIONS", formatPassOptions(Options).c_str(), 1);
   setenv("_JITSCOPE_QUIET", Options.Quiet ? "1" : "", 1);
+  return execute(absl::StrSplit(*Interpreter, '\n'), Options.Program);
+}
 
-  std::vector<std::string> Command = absl::StrSplit(Interpreter, '\n');
-  Command.insert(Command.end(), Options.Program.begin(), Options.Program.end());
-  return execute(std::move(Command));
+static bool isIR(const fs::path &Program) {
+  std::string Extension = absl::AsciiStrToLower(Program.extension().string());
+  return !Program.string().starts_with('-') &&
+         (Extension == ".ll" || Extension == ".bc");
+}
+
+static absl::Status runIR(const RunOptions &Options) {
+  fs::path Runner =
+      fs::read_symlink("/proc/self/exe").replace_filename("jitscope-run-ir");
+  if (!fs::exists(Runner))
+    return absl::FailedPreconditionError(
+        "this jitscope was built without LLVM, so it cannot run IR");
+  unsetenv("_JITSCOPE_PYTHON");
+  unsetenv("_JITSCOPE_BOOTSTRAP");
+  return execute({Runner, Options.Output, Options.Quiet ? "1" : "",
+                  formatPassOptions(Options), Options.Entry},
+                 Options.Program);
 }
 
 absl::Status runProgram(const RunOptions &Options) {
@@ -118,7 +155,7 @@ absl::Status runProgram(const RunOptions &Options) {
                                     checkWritable(Options.Output)})
     if (!Check.ok())
       return Check;
-  return runPython(Options);
+  return isIR(Options.Program[0]) ? runIR(Options) : runPython(Options);
 }
 
 } // namespace jitscope

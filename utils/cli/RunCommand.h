@@ -16,8 +16,11 @@ struct RunOptions {
   std::optional<unsigned> MinSize;
   std::vector<std::string> Include;
   std::vector<std::string> Exclude;
+  bool Blocks = false;
+  std::string Entry;
   bool Quiet = false;
-  /// The script, or "-m" and a module, and then the program's own arguments.
+  /// A script, a file of IR, or "-m" and a module, and then the program's own
+  /// arguments.
   std::vector<std::string> Program;
 };
 

@@ -22,7 +22,8 @@ Catalog::Catalog(const Profile &P, Grouping By) {
                           .Signature = std::move(Signature),
                           .File = F.File,
                           .Line = F.Line,
-                          .IsInternal = F.Kind == Role::Internal});
+                          .IsUserFunction = F.Kind != Role::Internal &&
+                                            F.Kind != Role::Module});
     SubjectOf.push_back(Found->second);
 
     Subject &S = Subjects[Found->second];
@@ -35,6 +36,15 @@ Catalog::Catalog(const Profile &P, Grouping By) {
       S.Skipped = F.Skipped;
     S.HasUnseenCalls |= F.CalledDirectly || !IsBody;
   }
+
+  // Calls that went unseen under no signature may have had any.
+  for (Subject &S : Subjects)
+    if (auto Any = Indices.find(Key(S.Name, "", S.File, S.Line));
+        Any != Indices.end() && Subjects[Any->second].HasUnseenCalls &&
+        !S.HasUnseenCalls) {
+      S.HasUnseenCalls = true;
+      S.Skipped = Subjects[Any->second].Skipped;
+    }
 }
 
 } // namespace jitscope

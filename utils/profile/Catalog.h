@@ -17,7 +17,8 @@ struct Subject {
   std::string Symbol;
   std::string File;
   uint64_t Line = 0;
-  bool IsInternal = false;
+  /// False for the JIT's own code, and for a whole module.
+  bool IsUserFunction = true;
   /// Why some of its code has no probe; empty if all has.
   std::string Skipped;
   /// Some calls may have passed no probe at all.

@@ -19,13 +19,23 @@ std::vector<CompileTime> computeCompileTimes(const Profile &P) {
       Times.push_back(
           {.Event = &C,
            .Parent = C.Parent ? std::optional(First + *C.Parent) : std::nullopt,
+           .Function = C.Function,
+           .Part = C.Part,
            .SelfNs = getSelfNs(C)});
   }
   for (size_t I = Times.size(); I-- > 0;) {
     CompileTime &Time = Times[I];
     Time.TotalNs += Time.SelfNs;
-    if (Time.Parent)
-      Times[*Time.Parent].TotalNs += Time.TotalNs;
+    if (!Time.Parent)
+      continue;
+    CompileTime &Parent = Times[*Time.Parent];
+    Parent.TotalNs += Time.TotalNs;
+    // Going backwards, the first function that it needed has the last word.
+    if (P.Functions[Parent.Event->Function].Kind == Role::Internal &&
+        P.Functions[Time.Function].Kind == Role::Body) {
+      Parent.Function = Time.Function;
+      Parent.Part = "wrapper";
+    }
   }
   return Times;
 }

@@ -12,6 +12,9 @@ uint64_t getSelfNs(const Compilation &C);
 struct CompileTime {
   const Compilation *Event = nullptr;
   std::optional<size_t> Parent;
+  /// The event's own, unless it is the JIT's glue around a user's function.
+  size_t Function = 0;
+  std::string Part;
   uint64_t SelfNs = 0;
   /// With the compilations inside it.
   uint64_t TotalNs = 0;

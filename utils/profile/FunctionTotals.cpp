@@ -53,8 +53,9 @@ std::vector<FunctionTotal> computeFunctionTotals(const Profile &P,
   }
 
   for (const CompileTime &Time : computeCompileTimes(P)) {
-    size_t Compiled = Subjects.getSubjectOf(Time.Event->Function);
-    Active[Compiled] = !All[Compiled].IsInternal;
+    size_t Compiled = Subjects.getSubjectOf(Time.Function);
+    if (All[Compiled].IsUserFunction)
+      Active[Compiled] = true;
     Totals[Compiled].CompileNs += Time.SelfNs;
   }
 

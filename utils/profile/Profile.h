@@ -16,7 +16,7 @@
 
 namespace jitscope {
 
-enum class Role : uint8_t { Body, Entry, Loop, Internal };
+enum class Role : uint8_t { Body, Entry, Loop, Internal, Module };
 
 struct Function {
   std::string Name;
@@ -28,6 +28,17 @@ struct Function {
   /// Why it has no probe; empty if it has one.
   std::string Skipped;
   bool CalledDirectly = false;
+};
+
+struct Block {
+  size_t Function = 0;
+  /// Equal for copies of the function with the same control flow.
+  uint64_t Shape = 0;
+  uint64_t Index = 0;
+  std::string Name;
+  std::string File;
+  uint64_t Line = 0;
+  uint64_t Count = 0;
 };
 
 struct Node {
@@ -78,11 +89,12 @@ struct Process {
   std::map<std::string, std::string> Properties;
 };
 
-/// The first process is the one that the user started. Functions and threads
-/// are those of all processes.
+/// The first process is the one that the user started. Functions, blocks and
+/// threads are those of all processes.
 struct Profile {
   std::vector<Process> Processes;
   std::vector<Function> Functions;
+  std::vector<Block> Blocks;
   std::vector<Thread> Threads;
   std::vector<std::string> Warnings;
 };

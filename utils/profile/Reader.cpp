@@ -20,6 +20,8 @@ static Role parseRole(const std::string &Name) {
     return Role::Entry;
   if (Name == "loop")
     return Role::Loop;
+  if (Name == "module")
+    return Role::Module;
   return Name == "internal" ? Role::Internal : Role::Body;
 }
 
@@ -37,6 +39,7 @@ public:
 private:
   void addProcess(Record &R);
   void addFunction(Record &R);
+  void addBlock(Record &R);
   void addThread(Record &R);
   void addNode(Record &R);
   void addSample(Record &R);
@@ -72,6 +75,16 @@ void ProfileBuilder::addFunction(Record &R) {
                               .Kind = parseRole(R.getText("role")),
                               .Skipped = R.getText("skipped"),
                               .CalledDirectly = R.getFlag("called_directly")});
+}
+
+void ProfileBuilder::addBlock(Record &R) {
+  Result.Blocks.push_back({.Function = getFunction(R),
+                           .Shape = R.getNumber("shape"),
+                           .Index = R.getNumber("index"),
+                           .Name = R.getText("name"),
+                           .File = R.getText("file"),
+                           .Line = R.getNumber("line"),
+                           .Count = R.getNumber("count")});
 }
 
 void ProfileBuilder::addThread(Record &R) {
@@ -130,6 +143,8 @@ void ProfileBuilder::add(const std::string &Type, Record &R) {
     addProcess(R);
   else if (Type == "function")
     addFunction(R);
+  else if (Type == "block")
+    addBlock(R);
   else if (Type == "thread")
     addThread(R);
   else if (Type == "node")

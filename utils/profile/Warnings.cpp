@@ -28,10 +28,14 @@ std::vector<std::string> collectWarnings(const Profile &P) {
   WarnIfAny(LostCalls, "calls that could not be recorded",
             "counts are too low by that much, and their time is in their "
             "callers");
-  WarnIfAny(MissedExits, "calls that ended without passing their exit",
-            "their time runs on until a caller returned");
+  WarnIfAny(MissedExits,
+            "times that calls were left without passing their exits",
+            "until a caller returned, calls and time went to the wrong parent");
   WarnIfAny(Unfinished, "compilations still running at the end",
             "their latest phase is not included");
+  if (!P.Blocks.empty())
+    Warnings.emplace_back(
+        "blocks were counted, which slows loops and distorts the times");
   return Warnings;
 }
 

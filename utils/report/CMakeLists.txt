@@ -1,6 +1,6 @@
 jitscope_add_component(jitscope_report
   SOURCES
-    Columns.cpp CompilationsView.cpp CsvWriter.cpp FunctionsView.cpp JsonWriter.cpp
-    Report.cpp Selection.cpp SummaryView.cpp Table.cpp Text.cpp TextWriter.cpp
-    TreeView.cpp Units.cpp
+    BlocksView.cpp Columns.cpp CompilationsView.cpp CsvWriter.cpp
+    FunctionsView.cpp JsonWriter.cpp Report.cpp Selection.cpp SummaryView.cpp
+    Table.cpp Text.cpp TextWriter.cpp TreeView.cpp Units.cpp
   USES jitscope_profile absl::str_format)

@@ -2,9 +2,12 @@
 
 #include "profile/CompileTimes.h"
 #include "report/Columns.h"
+#include "report/Units.h"
 #include "report/Views.h"
 
 #include "absl/strings/str_join.h"
+
+#include <set>
 
 namespace jitscope {
 
@@ -16,28 +19,54 @@ static std::string formatNotes(const RowView &R) {
   return absl::StrJoin(Notes, "; ");
 }
 
+static TextColumn makePhaseColumn(const std::string &Phase) {
+  auto Format = [Phase](const RowView &R) -> std::string {
+    for (const auto &[Name, Ns] : std::get<Phases>(R.get("phases")))
+      if (Name == Phase)
+        return formatDuration(Ns);
+    return "";
+  };
+  return {escapeControls(Phase), TextColumn::Right, Format, Style::Faint};
+}
+
+static std::vector<TextColumn> makeLayout(const Profile &P) {
+  std::vector<TextColumn> Layout = {makeDurationColumn("start", "start_ns"),
+                                    makeDurationColumn("total", "total_ns"),
+                                    makeDurationColumn("self", "self_ns")};
+  std::set<std::string> Seen;
+  for (const Thread &T : P.Threads)
+    for (const Compilation &C : T.Compilations)
+      for (const auto &[Phase, Ns] : C.PhaseNs)
+        if (Seen.insert(Phase).second)
+          Layout.push_back(makePhaseColumn(Phase));
+
+  auto FormatCache = [](const RowView &R) {
+    std::string Cache = R.getText("cache");
+    return Cache == "off" ? "" : Cache;
+  };
+  Layout.insert(Layout.end(),
+                {{"cache", TextColumn::Left, FormatCache},
+                 makeNameColumn(),
+                 {"note", TextColumn::Left, formatNotes, Style::Yellow}});
+  return Layout;
+}
+
 Table makeCompilationsTable(const Profile &P) {
   Table T{.Fields = {"name", "signature", "file", "line", "part", "depth",
                      "start_ns", "total_ns", "self_ns", "phases", "cache",
                      "reason", "error"},
           .DefaultSort = "start_ns",
-          .Layout = {makeDurationColumn("start", "start_ns"),
-                     makeDurationColumn("total", "total_ns"),
-                     makeDurationColumn("self", "self_ns"),
-                     {"cache", TextColumn::Left,
-                      [](const RowView &R) { return R.getText("cache"); }},
-                     makeNameColumn(),
-                     {"note", TextColumn::Left, formatNotes, Style::Yellow}}};
+          .Layout = makeLayout(P)};
 
   for (const CompileTime &Time : computeCompileTimes(P)) {
     const Compilation &C = *Time.Event;
-    const Function &F = P.Functions[C.Function];
+    const Function &F = P.Functions[Time.Function];
     uint64_t Depth =
         Time.Parent ? RowView{T, *Time.Parent}.getNumber("depth") + 1 : 0;
     T.Rows.push_back(
-        {{F.Name, F.Signature, orNull(F.File), orNull(F.Line), orNull(C.Part),
-          Depth, C.StartNs, Time.TotalNs, Time.SelfNs, C.PhaseNs,
-          orNull(C.Cache), orNull(C.Reason), orNull(C.Error)},
+        {{F.Name, F.Signature, orNull(F.File), orNull(F.Line),
+          orNull(Time.Part), Depth, C.StartNs, Time.TotalNs, Time.SelfNs,
+          C.PhaseNs, orNull(C.Cache), orNull(C.Reason), orNull(C.Error)},
          Time.Parent});
   }
   return T;

@@ -38,6 +38,8 @@ static constexpr View Views[] = {
      [](const Profile &P) { return makeTreeTable(P, Grouping::BySignature); },
      NothingRan},
     {"compilations", makeCompilationsTable, "Nothing was compiled."},
+    {"blocks", makeBlocksTable,
+     "No block was counted. Use --blocks, or the pass option blocks."},
 };
 
 std::string listViews() {

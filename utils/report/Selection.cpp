@@ -43,7 +43,8 @@ static bool comesBefore(const Cell &A, const Cell &B, bool IsPosition) {
 
 static std::vector<size_t> rankRows(const Table &T, size_t Field) {
   const std::string &Name = T.Fields[Field];
-  bool IsPosition = Name == "start_ns" || Name == "line" || Name == "depth";
+  bool IsPosition = Name == "start_ns" || Name == "line" || Name == "depth" ||
+                    Name == "index";
   std::vector<size_t> Ranked(T.Rows.size());
   std::iota(Ranked.begin(), Ranked.end(), 0);
   std::ranges::stable_sort(Ranked, [&](size_t A, size_t B) {
@@ -97,9 +98,8 @@ absl::StatusOr<SelectedRows> selectRows(const Table &T, const Selection &Wanted,
 
   SelectedRows Result;
   for (size_t I = T.Rows.size(); I-- > 0;) {
-    std::optional<size_t> Parent = T.Rows[I].Parent;
-    if (ForIndenting && Shown[I] && Parent)
-      Shown[*Parent] = true;
+    if (ForIndenting && Shown[I])
+      Shown[T.Rows[I].Parent.value_or(I)] = true;
     Result.Omitted += Matching[I] && !Shown[I];
   }
   Result.Indices =

@@ -13,6 +13,7 @@ namespace jitscope {
 Table makeFunctionsTable(const Profile &P, Grouping By);
 Table makeTreeTable(const Profile &P, Grouping By);
 Table makeCompilationsTable(const Profile &P);
+Table makeBlocksTable(const Profile &P);
 
 /// One row: the summary for programs.
 Table makeSummaryTable(const Profile &P);

@@ -83,7 +83,7 @@ def load(original: Original, cache: Any, sig: Any, target_context: Any) -> Any:
         data = original(cache, sig, target_context)
     if data is not None and file.contents is not None:
         contents.attach(_library_of(data), file.contents)
-        file.contents.declare_skipped()
+        file.contents.declare()
     _report(_runtime.CACHE_MISS if data is None else _runtime.CACHE_HIT)
     return data
 

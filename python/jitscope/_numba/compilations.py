@@ -3,14 +3,15 @@
 Numba's own events miss cache loads, ufuncs and cfuncs, so these hooks wrap each way in.
 """
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
-from numba.core import sigutils
+from numba.core import errors, sigutils
 from numba.core.compiler_lock import global_compiler_lock
 
 from jitscope import _active, _runtime
@@ -18,6 +19,8 @@ from jitscope._function import INTERNAL, Function
 from jitscope._numba import contents, naming
 
 Original = Callable[..., Any]
+
+_HOOK_FRAMES = 16
 
 
 @dataclass
@@ -61,6 +64,20 @@ def phase(name: str) -> Iterator[None]:
 
 
 @contextmanager
+def _room_for_hooks() -> Iterator[None]:
+    """Numba compiles callees recursively, and our frames must not use up the program's limit."""
+    limit = sys.getrecursionlimit()
+    with suppress(OverflowError):
+        sys.setrecursionlimit(limit + _HOOK_FRAMES)
+    try:
+        yield
+    finally:
+        if sys.getrecursionlimit() == limit + _HOOK_FRAMES:
+            with suppress(RecursionError):
+                sys.setrecursionlimit(limit)
+
+
+@contextmanager
 def _compiling(function: Function, source: FunctionType | None, part: str = "") -> Iterator[None]:
     is_internal = function.role == INTERNAL
     compilation = Compilation(function, None if is_internal else source)
@@ -75,7 +92,11 @@ def _compiling(function: Function, source: FunctionType | None, part: str = "") 
     _thread.open.append(compilation)
     error = ""
     try:
-        yield
+        with _room_for_hooks():
+            yield
+    except errors.ForceLiteralArg:
+        compilation.cache_reason = "restarted with a literal argument"
+        raise
     except BaseException as failure:
         error = type(failure).__name__
         raise

@@ -18,19 +18,21 @@ class Contents:
     has_probes: bool = False
     #: The user's function that it was made for, with the body's symbol.
     body: Function | None = None
+    is_recursive: bool = False
     #: That body and its wrappers, if they have no probe.
     skipped: list[Function] = field(default_factory=list)
-    skipped_callees: set[Function] = field(default_factory=set)
+    #: Callees that it reaches without a wrapper, and that are skipped or may be.
+    direct_callees: set[Function] = field(default_factory=set)
 
     def add_callee(self, callee: "Contents") -> None:
         self.variants |= callee.variants
         self.has_probes |= callee.has_probes
-        self.skipped_callees.update(callee.skipped, callee.skipped_callees)
+        self.direct_callees.update(callee.skipped, callee.direct_callees)
 
-    def declare_skipped(self) -> None:
+    def declare(self) -> None:
         for function in self.skipped:
             _runtime.declare(function, called_directly=False)
-        for function in self.skipped_callees:
+        for function in self.direct_callees:
             _runtime.declare(function, called_directly=True)
 
 

@@ -6,6 +6,7 @@ link a probed callee, and must then be kept out of the user's cache.
 
 import functools
 import importlib
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -27,7 +28,7 @@ _HOOKS: dict[str, Hook] = {
     "core.codegen:JITCodeLibrary._optimize_functions": compilations.in_phase("optimise"),
     "core.codegen:JITCodeLibrary._finalize_specific": compilations.in_phase("codegen"),
     "core.lowering:BaseLower.setup_function": probes.note_lowered_function,
-    "core.inline_closurecall:InlineWorker.inline_function": probes.note_inlined_function,
+    "core.inline_closurecall:InlineWorker.inline_ir": probes.note_inlined_function,
     "core.dispatcher:Dispatcher.get_compile_result": probes.note_address_taken,
     "core.codegen:JITCodeLibrary._optimize_final_module": probes.optimise_and_instrument,
     "core.codegen:JITCodeLibrary._get_module_for_linking": linking.get_unlowered_module,
@@ -61,6 +62,10 @@ def _find(path: str) -> tuple[object, str]:
 def _bind(hook: Hook, original: Hook) -> Hook:
     @functools.wraps(original)
     def replacement(*args: Any, **kwargs: Any) -> Any:
+        if kwargs:
+            # So that no hook depends on what Numba calls its parameters.
+            bound = inspect.signature(original).bind(*args, **kwargs)
+            args, kwargs = bound.args, bound.kwargs
         return hook(original, *args, **kwargs)
 
     return replacement

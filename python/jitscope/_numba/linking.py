@@ -22,8 +22,8 @@ def link_runtime(probe_abi_version: int | None = None) -> None:
     """
     if probe_abi_version not in (None, _bridge.probe_abi_version()):
         raise Error("this code was cached under another version of jitscope; delete that cache")
-    for symbol in _runtime.PROBE_SYMBOLS:
-        binding.add_symbol(symbol, _runtime.address_of(symbol))
+    for symbol, address in _runtime.probe_symbols().items():
+        binding.add_symbol(symbol, address)
 
 
 @functools.cache
@@ -36,14 +36,13 @@ def require_runtime_on_load(library: Any) -> None:
     library._reload_init.add(_runtime_linker())
 
 
-def _parse_like(module: Any, bitcode: bytes) -> Any:
-    parsed = binding.parse_bitcode(bitcode)
-    parsed.name = module.name
-    return parsed
+def replace_module(library: Any, bitcode: bytes) -> None:
+    module = binding.parse_bitcode(bitcode)
+    module.name = library._final_module.name
+    library._final_module = module
 
 
-def replace_module(library: Any, lowered: bytes, unlowered: bytes) -> None:
-    library._final_module = _parse_like(library._final_module, lowered)
+def keep_for_callers(library: Any, unlowered: bytes) -> None:
     library._jitscope_unlowered = unlowered
 
 
@@ -54,7 +53,7 @@ def get_unlowered_module(original: Original, library: Any) -> Any:
     if unlowered is None:
         return original(library)
     lowered = library._final_module
-    library._final_module = _parse_like(lowered, unlowered)
+    replace_module(library, unlowered)
     try:
         return original(library)
     finally:
@@ -67,7 +66,7 @@ def strip_and_optimise(original: Original, library: Any) -> None:
         with _bridge.open_module() as module:
             module.read(library._final_module.as_bitcode())
             module.strip()
-            library._final_module = _parse_like(library._final_module, module.write())
+            replace_module(library, module.write())
     original(library)
 
 

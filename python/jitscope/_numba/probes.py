@@ -1,11 +1,13 @@
 """Puts probes in the user's functions, after Numba has optimised them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.generators import GeneratorDescriptor
 from numba.core.itanium_mangler import prepend_namespace
+from numba.core.types import RecursiveCall
 
 from jitscope import _active, _bridge
 from jitscope._errors import Error
@@ -27,23 +29,34 @@ def note_lowered_function(original: Original, lowering: Any, fndesc: Any) -> Non
     compilation = compilations.current()
     if _active.options is None or compilation is None:
         return
-    known.skipped_callees |= compilation.inlined
+    recursive_callees = _find_recursive_callees(fndesc)
+    known.direct_callees |= compilation.inlined | recursive_callees
     # Array expressions and parallel loops are lowered on the way, as functions of their own.
     if lowering.func_ir.func_id.func is not compilation.source:
         return
     # As in Python, a generator is called once per resumption, and making it is not a call.
     if lowering.generator_info is None or isinstance(fndesc, GeneratorDescriptor):
         known.body = compilation.function._replace(symbol=fndesc.mangled_name)
+        known.is_recursive = bool(recursive_callees)
 
 
-def note_inlined_function(
-    original: Original, worker: Any, caller: Any, block: Any, i: int, function: Any, **kwargs: Any
-) -> Any:
+def _find_recursive_callees(fndesc: Any) -> set[Function]:
+    """These are still being compiled, so Numba calls them without linking their libraries."""
+    return {
+        naming.describe(callee.dispatcher_type.dispatcher.py_func, arguments)
+        for callee in fndesc.typemap.values()
+        if isinstance(callee, RecursiveCall)
+        for arguments in callee._overloads
+    }
+
+
+def note_inlined_function(original: Original, *args: Any, **kwargs: Any) -> Any:
+    _worker, _caller_ir, _block, _index, callee_ir, *_ = args
     compilation = compilations.current()
-    inlined = naming.describe(function)
+    inlined = naming.describe(callee_ir.func_id.func)
     if compilation and inlined.role != INTERNAL:
         compilation.inlined.add(inlined._replace(skipped="inlined by Numba"))
-    return original(worker, caller, block, i, function, **kwargs)
+    return original(*args, **kwargs)
 
 
 def note_address_taken(original: Original, dispatcher: Any, sig: Any) -> Any:
@@ -51,18 +64,22 @@ def note_address_taken(original: Original, dispatcher: Any, sig: Any) -> Any:
     result = original(dispatcher, sig)
     known = contents.get(result.library)
     if known.skipped:
-        known.skipped_callees.update(known.skipped)
+        known.direct_callees.update(known.skipped)
         known.skipped = []
-        known.declare_skipped()
+        known.declare()
     return result
 
 
 def optimise_and_instrument(original: Original, library: Any) -> None:
+    options = _active.options
+    known = contents.edit(library)
+    if known.body and known.is_recursive and options is not None:
+        # If this fails, the attempt below will too, and will say why.
+        with compilations.phase("instrument"), suppress(Error, RuntimeError):
+            _probe_early(library, known.body, options)
     with compilations.phase("optimise"):
         original(library)
 
-    options = _active.options
-    known = contents.edit(library)
     known.variants.add(options)
     for callee in library._linking_libraries:
         known.add_callee(contents.get(callee))
@@ -81,7 +98,7 @@ def optimise_and_instrument(original: Original, library: Any) -> None:
                 _active.warn(f"could not instrument {library.name}: {error}")
         known.has_probes = True
         linking.require_runtime_on_load(library)
-    known.declare_skipped()
+    known.declare()
 
 
 def _find_probe_sites(library: Any) -> list[Function]:
@@ -110,18 +127,39 @@ def _defines(library: Any, symbol: str) -> bool:
         return False
 
 
-def _rewrite(library: Any, offered: list[Function], options: str) -> list[Function]:
-    """Instrument the library, and return the functions that the pass skipped."""
+def _instrument(
+    module: _bridge.Module, library: Any, offered: list[Function], options: str
+) -> None:
+    # Numba's exceptions are return codes, so no landing pads are needed.
+    module.set_options(f"{options};no-pads")
+    module.read(library._final_module.as_bitcode())
+    for function in offered:
+        module.describe(function)
+    for symbol in _CHEAP_SYMBOLS:
+        module.mark_cheap(symbol)
+    module.instrument()
+
+
+def _probe_early(library: Any, body: Function, options: str) -> None:
+    """LLVM may inline a function into itself, and those calls would then go uncounted.
+
+    Entry and exit probes do not hinder the function's own loops, but block counters would.
+    """
+    if "blocks" in options.split(";"):
+        contents.edit(library).direct_callees.add(body._replace(skipped="may be inlined in itself"))
+        return
     with _bridge.open_module() as module:
-        module.set_options(options)
-        module.read(library._final_module.as_bitcode())
-        for function in offered:
-            module.describe(function)
-        for symbol in _CHEAP_SYMBOLS:
-            module.mark_cheap(symbol)
-        module.instrument()
+        _instrument(module, library, [body], options)
+        linking.replace_module(library, module.write())
+
+
+def _rewrite(library: Any, offered: list[Function], options: str) -> list[Function]:
+    """Instrument and lower the library, and return the functions that the pass skipped."""
+    with _bridge.open_module() as module:
+        _instrument(module, library, offered, options)
         decided = [site._replace(skipped=module.skip_reason(site.symbol)) for site in offered]
         unlowered = module.write()
         module.lower()
-        linking.replace_module(library, module.write(), unlowered)
+        linking.replace_module(library, module.write())
+    linking.keep_for_callers(library, unlowered)
     return [function for function in decided if function.skipped]

@@ -1,0 +1,31 @@
+//===- Compat.h - Differences between LLVM versions -------------*- C++ -*-===//
+//
+// The only file that may test the version. The same sources build on 20 and 22.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_SUPPORT_COMPAT_H
+#define JITSCOPE_SUPPORT_COMPAT_H
+
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+#if __has_include("llvm/Plugins/PassPlugin.h")
+#define JITSCOPE_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
+#else
+#define JITSCOPE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#endif
+
+namespace jitscope {
+
+/// The module's target, which LLVM 20 keeps as a string, or else the host.
+inline llvm::Triple getTarget(const llvm::Module &M) {
+  llvm::Triple Target(M.getTargetTriple());
+  return Target.str().empty() ? llvm::Triple(llvm::sys::getProcessTriple())
+                              : Target;
+}
+
+} // namespace jitscope
+
+#endif

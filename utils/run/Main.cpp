@@ -1,0 +1,116 @@
+//===- Main.cpp - Running a module on ORC, for "jitscope run" -------------===//
+//
+// jitscope-run-ir OUTPUT QUIET OPTIONS ENTRY MODULE [ARGS...]
+//
+// The jitscope command parses the user's options and passes them on like this.
+// QUIET and ENTRY are empty unless they were given.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Entry.h"
+#include "Loader.h"
+#include "Saver.h"
+#include "jitscope/Orc.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/Support/TargetSelect.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+using namespace llvm::orc;
+using namespace jitscope;
+
+static constexpr int BadUsageOrInput = 2;
+
+namespace {
+/// Never destroyed: the program's threads and exit handlers may still need it.
+struct Run {
+  Saver Output;
+  jitscope_recording *Recording = jitscope_start();
+  pid_t Owner = getpid();
+  std::unique_ptr<LLJIT> Jit;
+  /// ORC reports the cause of a failure apart from the failure itself.
+  std::string Causes;
+};
+} // namespace
+
+static Run *Current;
+
+/// An exit handler, as the program may call exit itself.
+static void finish() {
+  logAllUnhandledErrors(
+      Current->Jit->deinitialize(Current->Jit->getMainJITDylib()), errs(),
+      "jitscope: ");
+  if (getpid() == Current->Owner)
+    Current->Output.save(Current->Recording);
+}
+
+/// Such as an intrinsic that this processor lacks. LLVM would abort.
+static void failInLLVM(void *, const char *Reason, bool) {
+  errs() << "jitscope: cannot compile the module: " << Reason << '\n';
+  _exit(BadUsageOrInput);
+}
+
+static void exportEntry(Function &F) {
+  F.setLinkage(GlobalValue::ExternalLinkage);
+  F.setVisibility(GlobalValue::DefaultVisibility);
+  // Or a small one would leave nothing to report.
+  if (!F.hasFnAttribute("jitscope-probe"))
+    F.addFnAttr("jitscope-probe", "always");
+}
+
+static Expected<void *> compile(ThreadSafeModule Module, StringRef Symbol) {
+  LLJIT &Jit = *Current->Jit;
+  Jit.getExecutionSession().setErrorReporter(
+      [](Error Cause) { Current->Causes += toString(std::move(Cause)); });
+  if (Error Failure = Jit.addIRModule(std::move(Module)))
+    return Failure;
+  Expected<ExecutorAddr> Address = Jit.lookup(Symbol);
+  if (Address)
+    return Address->toPtr<void *>();
+  std::string Failure = toString(Address.takeError());
+  return createStringError(Current->Causes.empty() ? Failure : Current->Causes);
+}
+
+int main(int Count, char **Arguments) {
+  ExitOnError Check("jitscope: ", BadUsageOrInput);
+  if (Count < 6)
+    Check(createStringError("use 'jitscope run' instead of this program"));
+  StringRef EntryName = Arguments[4];
+  MutableArrayRef<char *> Words(Arguments + 5, Count - 5);
+
+  InstrumentOptions Options = Check(InstrumentOptions::parse(Arguments[3]));
+  Current = new Run{Saver(Arguments[1], *Arguments[2] != '\0')};
+  jitscope_set_property(Current->Recording, "command",
+                        join(to_vector_of<StringRef>(Words), " ").c_str());
+  jitscope_set_property(Current->Recording, "options", Arguments[3]);
+
+  install_fatal_error_handler(failInLLVM);
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  InitializeNativeTargetAsmParser();
+  Current->Jit = Check(LLJITBuilder().create());
+  LLJIT &Jit = *Current->Jit;
+  Check(attach(Jit, std::move(Options)));
+
+  Check.setBanner(std::string("jitscope: ") + Words.front() + ": ");
+  auto Context = std::make_unique<LLVMContext>();
+  auto M = Check(loadModule(Words.front(), Jit.getTargetTriple(), *Context));
+  Function &Entry =
+      Check(findEntry(*M, EntryName.empty() ? "main" : EntryName));
+  EntryCall Call = Check(EntryCall::prepare(Entry, Words));
+  exportEntry(Entry);
+  std::string Symbol = Entry.getName().str();
+  void *Address = Check(compile({std::move(M), std::move(Context)}, Symbol));
+
+  atexit(finish);
+  Check(Jit.initialize(Jit.getMainJITDylib()));
+  EntryCall::Result Result = Call.invoke(Address);
+  if (EntryName.empty())
+    return Result.ExitStatus;
+  if (Result.Text)
+    puts(Result.Text->c_str());
+  return 0;
+}

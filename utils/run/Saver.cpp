@@ -1,0 +1,69 @@
+//===- Saver.cpp - Saving the profile and printing its summary ------------===//
+
+#include "Saver.h"
+
+#include <cstdio>
+#include <cstring>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace jitscope {
+
+Saver::Saver(const std::string &Output, bool Quiet)
+    : ShownPath(Output), Quiet(Quiet) {
+  std::error_code Ignored;
+  Path = std::filesystem::current_path(Ignored) / Output;
+  fstat(STDERR_FILENO, &StandardError);
+}
+
+/// If the program closed standard error, that may now be one of its own files.
+bool Saver::canPrint() const {
+  struct stat Now;
+  return fstat(STDERR_FILENO, &Now) == 0 &&
+         Now.st_dev == StandardError.st_dev &&
+         Now.st_ino == StandardError.st_ino;
+}
+
+/// Runs "jitscope report -", from this program's own directory.
+static void printSummary(const char *Snapshot) {
+  std::error_code Ignored;
+  std::string Command = std::filesystem::read_symlink("/proc/self/exe", Ignored)
+                            .replace_filename("jitscope");
+  int Input = memfd_create("profile", MFD_CLOEXEC);
+  if (Input < 0 || dprintf(Input, "%s", Snapshot) < 0) {
+    perror("jitscope: cannot print the summary");
+    return;
+  }
+  lseek(Input, 0, SEEK_SET);
+
+  posix_spawn_file_actions_t Actions;
+  posix_spawn_file_actions_init(&Actions);
+  posix_spawn_file_actions_adddup2(&Actions, Input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&Actions, STDERR_FILENO, STDOUT_FILENO);
+  const char *Arguments[] = {"jitscope", "report", "-", nullptr};
+  pid_t Child = 0;
+  if (int Error = posix_spawn(&Child, Command.c_str(), &Actions, nullptr,
+                              const_cast<char **>(Arguments), environ))
+    fprintf(stderr, "jitscope: cannot run %s: %s\n", Command.c_str(),
+            strerror(Error));
+  else
+    waitpid(Child, nullptr, 0);
+  posix_spawn_file_actions_destroy(&Actions);
+  close(Input);
+}
+
+void Saver::save(jitscope_recording *Recording) const {
+  char *Snapshot = jitscope_snapshot(Recording);
+  int Error = Snapshot ? jitscope_write(Snapshot, Path.c_str()) : ENOMEM;
+  fflush(nullptr);
+  if (Error && canPrint())
+    fprintf(stderr, "jitscope: cannot write the profile to %s: %s\n",
+            ShownPath.c_str(), strerror(Error));
+  if (Snapshot && !Quiet && canPrint())
+    printSummary(Snapshot);
+  jitscope_free(Snapshot);
+}
+
+} // namespace jitscope
