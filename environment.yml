@@ -12,6 +12,7 @@ dependencies:
   - llvmdev=22.1
   - libabseil
   - cli11
+  - libffi
   - nlohmann_json
   - zlib
   - zstd
@@ -19,5 +20,7 @@ dependencies:
   # For utils/check.
   - clang=22.1
   - clang-tools=22.1
+  - compiler-rt=22.1
   - gtest
   - lit
+  - stb

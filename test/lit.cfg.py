@@ -1,5 +1,6 @@
 # ruff: noqa: F821 (lit provides `config` and `lit_config`)
 import os
+import platform
 import shlex
 import sys
 from pathlib import Path
@@ -11,13 +12,15 @@ build = Path(config.build_dir)
 
 config.name = "jitscope"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".ll", ".test"]
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
 config.excludes = ["Inputs", "python", "unit"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
-config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]
-)
+tools = Path(config.llvm_tools_dir)
+# conda-forge keeps FileCheck in libexec.
+search_path = [build / "bin", tools, tools.parent / "libexec/llvm", os.environ["PATH"]]
+config.environment["PATH"] = os.pathsep.join(map(str, search_path))
+config.available_features.add(platform.machine())
 
 
 def substitute(name, *words):
@@ -29,6 +32,25 @@ substitute("%lli", "lli", f"--dlopen={build}/lib/libjitscope_rt.so")
 substitute("%execute", sys.executable, tests / "execution/Inputs/execute.py", build)
 substitute("%calls", sys.executable, tests / "execution/Inputs/calls.py")
 substitute("%ir", tests / "passes")
+substitute("%include", tests.parent / "include")
+substitute("%examples", tests.parent / "examples")
+substitute("%build", build)
+substitute("%python", sys.executable)
+substitute("%cmake", config.cmake)
+substitute("%cxx", config.cxx)
+substitute("%clangxx", tools / "clang", "--driver-mode=g++", *config.clang_flags)
+substitute("%clang", tools / "clang", *config.clang_flags)
+
+link = [f"-L{build}/lib", f"-Wl,-rpath,{build}/lib"]
+substitute("%profiled", f"-fpass-plugin={build}/lib/JitscopePlugin.so", *link, "-ljitscope_rt")
+substitute("%sanitized_runtime", *link, "-ljitscope_rt_tsan")
+substitute(
+    "%toolchain",
+    "-GNinja",
+    f"-DLLVM_DIR={config.llvm_cmake_dir}",
+    f"-DCMAKE_CXX_COMPILER={config.cxx}",
+    f"-DCMAKE_EXE_LINKER_FLAGS={config.link_flags}",
+)
 
 # IR can have the expected shape and still be wrong, so each shape test is also run.
 for shape in (tests / "passes").glob("*.ll"):

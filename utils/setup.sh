@@ -6,11 +6,12 @@ llvm_major=22
 
 build_packages=(
   ca-certificates cmake g++ ninja-build python3 python3-venv "llvm-$llvm_major-dev"
-  libabsl-dev libcli11-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+  libabsl-dev libcli11-dev libffi-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
 )
 check_packages=(
-  "clang-format-$llvm_major" "clang-tidy-$llvm_major" "llvm-$llvm_major-runtime"
-  "llvm-$llvm_major-tools" git libgtest-dev python3-dev
+  "clang-$llvm_major" "clang-format-$llvm_major" "clang-tidy-$llvm_major"
+  "libclang-rt-$llvm_major-dev" "llvm-$llvm_major-runtime" "llvm-$llvm_major-tools"
+  git libgtest-dev libstb-dev python3-dev
 )
 
 say() { printf '==> %s\n' "$*"; }
@@ -56,14 +57,14 @@ find_llvm_bin() {
 has_header() { echo "#include <$1>" | ${CXX:-c++} ${CPPFLAGS:-} -std=c++20 -x c++ -E - >/dev/null 2>&1; }
 
 require_tools() {
-  local tool header missing=() headers=(absl/status/statusor.h CLI/CLI.hpp nlohmann/json.hpp)
+  local tool header missing=() headers=(absl/status/statusor.h CLI/CLI.hpp ffi.h nlohmann/json.hpp)
   for tool in cmake ninja "${CXX:-c++}" python3; do
     command -v "$tool" >/dev/null || missing+=("$tool")
   done
   [[ -n $llvm_bin ]] || missing+=("LLVM $llvm_major")
   if [[ $1 == check ]]; then
-    headers+=(gtest/gtest.h)
-    for tool in clang-format clang-tidy lit; do
+    headers+=(gtest/gtest.h stb/stb_image.h)
+    for tool in clang clang-format clang-tidy lit; do
       [[ -x $llvm_bin/$tool ]] || missing+=("$tool")
     done
   fi

@@ -7,11 +7,11 @@
 ; RUN: diff %t.lowered %t.again
 ; RUN: FileCheck %s < %t.twice
 
-declare i32 @getpid()
+declare i32 @getpid() nounwind
 
 ; CHECK-LABEL: define void @small(
 ; CHECK-NEXT:  ret void
-define void @small() {
+define void @small() nounwind {
   ret void
 }
 

@@ -68,10 +68,17 @@ def test_profiles_repeat_and_nest(here):
 
 def test_functions_compiled_earlier_are_named(here):
     source = """
+    from numba import vectorize
+
+    @vectorize(["int64(int64)"], target="parallel")
+    def each(x):
+        return x
+
     work(5)
     with jitscope.profile() as p:
         work(5)
-    assert p.warnings == ["compiled before profiling started, so those versions are not seen: work"]
+    [warning] = p.warnings
+    assert warning.startswith("compiled before profiling") and warning.endswith(": each, work")
     """
     check(here, source)
 
@@ -86,6 +93,19 @@ def test_profile_inside_a_profiled_run(here):
     """
     here.run(here.write("script.py", PRELUDE + source))
     assert here.calls() == {"work": 3}
+
+
+def test_each_profile_warns_of_its_own_child_processes(here):
+    source = """
+    if __name__ == "__main__":
+        import multiprocessing
+        for count in (1, 0, 1):
+            with jitscope.profile() as p:
+                for _ in range(count):
+                    multiprocessing.get_context("spawn").Process().start()
+            assert len(p.warnings) == count
+    """
+    check(here, source)
 
 
 def test_exception_ends_the_profile():

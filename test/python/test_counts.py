@@ -20,7 +20,7 @@ SMALL_GALAXY = f"""
 
 @pytest.mark.parametrize(
     ("program", "function_count"),
-    [("recursion.py", 6), ("exceptions.py", 3), ("idioms.py", 5), ("galaxy.py", 10)],
+    [("recursion.py", 7), ("exceptions.py", 3), ("idioms.py", 5), ("galaxy.py", 10)],
 )
 def test_counts_equal_cprofile(here, program, function_count):
     here.copy_programs()

@@ -1,5 +1,8 @@
 """Names, signatures, compilations and threads."""
 
+import functools
+import resource
+
 
 def test_signatures_read_as_a_user_writes_them(here):
     here.profile("""
@@ -216,3 +219,88 @@ def test_failure_to_instrument_is_a_warning(here):
     assert here.run("script.py").stdout == "2\n"
     assert here.warnings() == ["could not instrument <lambda>: out of order"]
     assert here.functions()["<lambda>"]["skipped"] == "instrumentation failed"
+
+
+def test_recursion_that_fits_the_stack_still_fits(here):
+    here.write(
+        "script.py",
+        """
+        import sys
+        from numba import njit
+
+        @njit
+        def descend(n, a, b):
+            if n == 0:
+                return 0.0
+            return descend(n - 1, b, a) * a + descend(n - n, a, b)
+
+        print(descend(int(sys.argv[1]), 0.5, 0.25))
+    """,
+    )
+    limit_stack = functools.partial(resource.setrlimit, resource.RLIMIT_STACK, (2**22, 2**26))
+    fits, overflows = 10_000, 330_000
+    while overflows - fits > 3_000:
+        depth = (fits + overflows) // 2
+        result = here.python("script.py", str(depth), status=None, preexec_fn=limit_stack)
+        fits, overflows = (depth, overflows) if result.returncode == 0 else (fits, depth)
+    here.run("script.py", str(fits), preexec_fn=limit_stack)
+    assert here.calls() == {"descend": 2 * fits + 1}
+
+
+def test_hooks_do_not_use_up_the_recursion_limit(here):
+    here.profile("""
+        import inspect, sys
+        from numba import njit
+        from numba.extending import overload
+
+        def measure():
+            pass
+
+        @overload(measure)
+        def _():
+            room.append(sys.getrecursionlimit() - len(inspect.stack(0)))
+            return lambda: None
+
+        def wrap(callee):
+            return njit(lambda: callee())
+
+        room, chain = [], measure
+        for _ in range(5):
+            chain = wrap(chain)
+        chain()
+        open("room", "a").write(f"{room[0]} ")
+        print(sys.getrecursionlimit())
+    """)
+    profiled, plain = map(int, (here.path / "room").read_text().split())
+    assert profiled >= plain
+
+
+def test_hooked_methods_take_keywords(here):
+    here.profile("""
+        from numba import njit
+        add_one = njit(lambda x: x + 1)
+        print(add_one.compile(sig="int64(int64)")(1))
+    """)
+    assert len(here.rows("compilations")) == 1
+
+
+def test_stubs_and_restarts_belong_to_the_users_function(here):
+    here.profile("""
+        from numba import literally, njit
+        from numba.experimental import jitclass
+
+        @jitclass([])
+        class Empty:
+            def __init__(self):
+                pass
+
+        @njit
+        def fixed(n):
+            return literally(n)
+
+        Empty()
+        print(fixed(3))
+    """)
+    rows = here.rows("compilations")
+    assert {row["name"] for row in rows} == {"Empty.__init__", "fixed"}
+    assert not any(row["error"] for row in rows)

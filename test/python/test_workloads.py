@@ -33,7 +33,7 @@ def test_recompiles(here):
     assert [row["signature"] for row in here.rows("compilations")] == list(expected)
 
     [total] = here.rows("functions")
-    assert (total["name"], total["line"], total["calls"]) == ("total", 11, 7)
+    assert (total["name"], total["line"], total["calls"]) == ("total", 12, 7)
     assert total["file"] == str(here.path / "recompiles.py")
     assert total["compile_ns"] == here.rows("summary")[0]["compile_ns"]
 

@@ -49,7 +49,7 @@ TEST(Reader, NamesWhatIsWrongWithTheFile) {
 }
 
 TEST(Reader, NamesWhatIsWrongWithARecord) {
-  for (auto [Line, Why] : std::map<std::string, std::string>{
+  for (const auto &[Line, Why] : std::map<std::string, std::string>{
            {"oops", "it is not a JSON object"},
            {R"({"type":"node","id":7})", "its id should be 2"},
            {R"({"type":"node","id":2,"parent":2})",

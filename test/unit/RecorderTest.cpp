@@ -1,18 +1,16 @@
 //===- RecorderTest.cpp - The shared runtime, on real threads -------------===//
 
-#include "jitscope/recorder.h"
-#include "profile/FunctionTotals.h"
-#include "profile/Reader.h"
+#include "LiveRecording.h"
 #include "profile/Warnings.h"
 
 #include <atomic>
 #include <csignal>
-#include <gtest/gtest.h>
-#include <sstream>
+#include <dlfcn.h>
 #include <sys/wait.h>
 #include <thread>
 
 using namespace jitscope;
+using namespace jitscope::test;
 
 static constexpr jitscope_function Outer{.id = 1, .name = "outer"};
 static constexpr jitscope_function Inner{.id = 2, .name = "inner"};
@@ -29,88 +27,66 @@ static void callInner(int Times) {
   __jitscope_exit(Token);
 }
 
-static Profile look(jitscope_recording *Recording) {
-  char *Snapshot = jitscope_snapshot(Recording);
-  std::istringstream In(Snapshot);
-  jitscope_free(Snapshot);
-  return readProfile(In).value();
-}
-
-static Profile finish(jitscope_recording *Recording) {
-  Profile Result = look(Recording);
-  jitscope_stop(Recording);
-  return Result;
-}
-
-static Figures getFigures(const Profile &P, const std::string &Name) {
-  Catalog Subjects(P, Grouping::ByFunction);
-  for (const FunctionTotal &Total : computeFunctionTotals(P, Subjects))
-    if (Subjects.getSubjects()[Total.Subject].Name == Name)
-      return Total;
-  return {};
-}
-
 TEST(Recorder, EightThreadsLoseNoCallWhileBeingWatched) {
-  jitscope_recording *Recording = jitscope_start();
+  LiveRecording Recording;
   {
     std::vector<std::jthread> Threads(8);
     for (std::jthread &T : Threads)
       T = std::jthread(callInner, 500'000);
     for (int I = 0; I < 20; ++I)
-      EXPECT_LE(getFigures(look(Recording), "inner").Calls, 4'000'000U);
+      EXPECT_LE(Recording.get("inner").Calls, 4'000'000U);
   }
-  Profile P = finish(Recording);
-  EXPECT_EQ(getFigures(P, "outer").Calls, 8U);
-  EXPECT_EQ(getFigures(P, "inner").Calls, 4'000'000U);
+  Profile P = Recording.look();
+  EXPECT_EQ(getTotals(P)["outer"].Calls, 8U);
+  EXPECT_EQ(getTotals(P)["inner"].Calls, 4'000'000U);
   EXPECT_TRUE(collectWarnings(P).empty());
 }
 
 TEST(Recorder, RecordingsOverlap) {
   callInner(5000);
-  jitscope_recording *First = jitscope_start();
+  LiveRecording First;
   callInner(10);
-  jitscope_recording *Second = jitscope_start();
+  LiveRecording Second;
   callInner(100);
-  EXPECT_EQ(getFigures(finish(First), "inner").Calls, 110U);
+  EXPECT_EQ(First.get("inner").Calls, 110U);
   callInner(1000);
-  EXPECT_EQ(getFigures(finish(Second), "inner").Calls, 1100U);
+  EXPECT_EQ(Second.get("inner").Calls, 1100U);
 }
 
 TEST(Recorder, SamplerFindsASleepingCountedCall) {
   callInner(100'000);
-  jitscope_recording *Recording = jitscope_start();
+  LiveRecording Recording;
   jitscope_token OuterToken = __jitscope_enter(&Outer);
   jitscope_token InnerToken = __jitscope_enter(&Inner);
   EXPECT_FALSE(InnerToken & JITSCOPE_TOKEN_TIMED);
-  while (getFigures(look(Recording), "inner").SelfNs == 0)
+  while (Recording.get("inner").SelfNs == 0)
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   __jitscope_exit(InnerToken);
   __jitscope_exit(OuterToken);
-  EXPECT_TRUE(getFigures(finish(Recording), "inner").TotalIsEstimated);
+  EXPECT_TRUE(Recording.get("inner").TotalIsEstimated);
 }
 
 TEST(Recorder, KeepsNoPointerIntoADescriptor) {
-  jitscope_recording *Recording = jitscope_start();
+  LiveRecording Recording;
   std::string Name = "freed with its module";
   call({.id = 4, .name = Name.c_str()});
   Name.replace(0, 5, "?????");
-  EXPECT_EQ(getFigures(finish(Recording), "freed with its module").Calls, 1U);
+  EXPECT_EQ(Recording.get("freed with its module").Calls, 1U);
 }
 
 TEST(Recorder, ProbesKeepErrno) {
-  jitscope_recording *Recording = jitscope_start();
+  LiveRecording Recording;
   std::thread([] {
     errno = EDOM;
     callInner(100'000);
     EXPECT_EQ(errno, EDOM);
   }).join();
-  jitscope_stop(Recording);
 }
 
 TEST(Recorder, CallsInSignalHandlersAreCountedOrReportedLost) {
   static std::atomic<uint64_t> Handled;
   Handled = 0;
-  jitscope_recording *Recording = jitscope_start();
+  LiveRecording Recording;
   auto *Previous = signal(SIGUSR1, [](int) {
     call(Handler);
     ++Handled;
@@ -126,24 +102,44 @@ TEST(Recorder, CallsInSignalHandlersAreCountedOrReportedLost) {
       call(Outer);
   }
   signal(SIGUSR1, SIG_IGN);
-  Profile P = finish(Recording);
+  Profile P = Recording.look();
   signal(SIGUSR1, Previous);
-  EXPECT_EQ(getFigures(P, "handler").Calls + P.Processes[0].LostCalls, Handled);
+  EXPECT_EQ(getTotals(P)["handler"].Calls + P.Processes[0].LostCalls, Handled);
 }
 
 TEST(Recorder, ForkedChildRecordsByItself) {
-  jitscope_recording *Parent = jitscope_start();
+  LiveRecording Parent;
   callInner(100'000);
   pid_t Child = fork();
   if (Child == 0) {
-    jitscope_recording *Own = jitscope_start();
+    LiveRecording Own;
     callInner(42);
-    _exit(int(getFigures(finish(Own), "inner").Calls));
+    _exit(int(Own.get("inner").Calls));
   }
   int Status = 0;
   waitpid(Child, &Status, 0);
   EXPECT_EQ(WEXITSTATUS(Status), 42);
-  EXPECT_EQ(getFigures(finish(Parent), "inner").Calls, 100'000U);
+  EXPECT_EQ(Parent.get("inner").Calls, 100'000U);
+}
+
+TEST(Recorder, CallThatChangesThreadsIsReported) {
+  callInner(100'000);
+  LiveRecording Recording;
+  jitscope_token Timed = __jitscope_enter(&Outer);
+  jitscope_token Counted = __jitscope_enter(&Inner);
+  std::thread([&] {
+    call(Handler);
+    __jitscope_exit(Counted);
+    call(Handler);
+  }).join();
+  __jitscope_exit(Timed);
+  EXPECT_EQ(getTree(Recording.look())["handler"].Calls, 2U);
+  EXPECT_EQ(collectWarnings(Recording.look()).size(), 1U);
+}
+
+TEST(Recorder, ListsSymbolsUnderTheirOwnNames) {
+  for (const jitscope_symbol *S = jitscope_get_symbols(); S->name; ++S)
+    EXPECT_EQ(S->address, dlsym(RTLD_DEFAULT, S->name)) << S->name;
 }
 
 TEST(Recorder, MisuseIsAnError) {

@@ -3,21 +3,12 @@
 #ifndef JITSCOPE_TEST_SCRIPTEDTHREAD_H
 #define JITSCOPE_TEST_SCRIPTEDTHREAD_H
 
-#include "profile/FunctionTotals.h"
-#include "profile/Reader.h"
+#include "Results.h"
 #include "runtime/ProfileWriter.h"
 
-#include <gtest/gtest.h>
-#include <sstream>
+#include <bit>
 
 namespace jitscope::test {
-
-inline Profile parse(const std::string &Text) {
-  std::istringstream In(Text);
-  absl::StatusOr<Profile> Result = readProfile(In);
-  EXPECT_TRUE(Result.ok()) << Result.status();
-  return Result.ok() ? *Result : Profile();
-}
 
 /// Drives the real tree as the probes do, but time passes only on request.
 class ScriptedThread {
@@ -62,7 +53,8 @@ public:
     Recorded.takeSample(Ns);
   }
 
-  template <typename FunctionT> void call(FunctionT Function, uint64_t Ns) {
+  template <typename FunctionT>
+  void call(const FunctionT &Function, uint64_t Ns) {
     enter(Function);
     spend(Ns);
     exit();
@@ -90,31 +82,6 @@ private:
   runtime::FunctionTable Functions;
   std::vector<jitscope_token> Tokens;
 };
-
-/// By name, with the signature appended when grouping by that.
-inline std::map<std::string, FunctionTotal>
-getTotals(const Profile &P, Grouping By = Grouping::ByFunction) {
-  Catalog Subjects(P, By);
-  std::map<std::string, FunctionTotal> Totals;
-  for (const FunctionTotal &Total : computeFunctionTotals(P, Subjects)) {
-    const Subject &S = Subjects.getSubjects()[Total.Subject];
-    Totals[S.Name + S.Signature] = Total;
-  }
-  return Totals;
-}
-
-/// By path, as in "a/b".
-inline std::map<std::string, Branch> getTree(const Profile &P) {
-  Catalog Subjects(P, Grouping::ByFunction);
-  std::vector<std::string> Paths;
-  std::map<std::string, Branch> Tree;
-  for (const Branch &B : mergeTrees(P, Subjects)) {
-    Paths.push_back((B.Parent ? Paths[*B.Parent] + "/" : "") +
-                    Subjects.getSubjects()[B.Subject].Name);
-    Tree[Paths.back()] = B;
-  }
-  return Tree;
-}
 
 } // namespace jitscope::test
 

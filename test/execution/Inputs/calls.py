@@ -1,4 +1,4 @@
-"""calls.py PROFILE: print the call tree without its times, then what was skipped or lost."""
+"""calls.py PROFILE: print the call tree without its times, then skips, blocks and losses."""
 
 import json
 import subprocess
@@ -18,6 +18,9 @@ def describe(profile):
     for row in sorted(read_view(profile, "functions")["rows"], key=lambda row: row["name"]):
         if row["skipped"]:
             lines.append(f"skipped {row['name']}: {row['skipped']}")
+    blocks = read_view(profile, "blocks")["rows"]
+    for row in sorted(blocks, key=lambda row: (row["name"], row["variant"], row["index"])):
+        lines.append(f"block {row['name']} {row['block']}: {row['count']}")
     lines += [f"warning: {warning}" for warning in tree["warnings"]]
     return "\n".join([*lines, "end"])
 

@@ -33,6 +33,14 @@ def triangle(n):
 
 
 @njit
+def with_base_case(n):
+    """LLVM can tell that the second call goes no deeper, and inlines it."""
+    if n == 0:
+        return 0.5
+    return with_base_case(n - 1) * 0.5 + with_base_case(n - n)
+
+
+@njit
 def is_even(n):
     if n == 0:
         return True
@@ -47,3 +55,4 @@ def is_odd(n):
 
 
 print(fibonacci(21), gcd(832040, 514229), count_down(50), triangle(3000), is_even(3001))
+print(with_base_case(40))
