@@ -64,7 +64,7 @@ private:
   jitscope_function Descriptor;
   void *Address;
   std::vector<ffi_type *> Types;
-  ffi_cif Interface{};
+  ffi_cif Interface;
   void *Code = nullptr;
 };
 

@@ -75,7 +75,8 @@ static void interceptUnmatched(LandingPadInst &Pad) {
   Instruction *End = SplitBlockAndInsertIfThen(
       Unmatched, Builder.GetInsertPoint(), /*Unreachable=*/true);
   End->getParent()->setName("jitscope.unmatched");
-  ReplaceInstWithInst(End, ResumeInst::Create(&Pad));
+  IRBuilder<>(End).CreateResume(&Pad);
+  End->eraseFromParent();
 }
 
 void addCleanupPads(Function &F, ArrayRef<CallInst *> Last) {

@@ -17,6 +17,7 @@ using IRCompiler = IRCompileLayer::IRCompiler;
 
 // IRCompileLayer has no way to replace its compiler. An explicit instantiation
 // may name a private member, and fails to compile if LLVM ever changes it.
+// NOLINTBEGIN(misc-use-internal-linkage): the friend defines that function.
 namespace detail {
 using CompilerMember = std::unique_ptr<IRCompiler> IRCompileLayer::*;
 CompilerMember getCompilerMember();
@@ -25,6 +26,7 @@ template <CompilerMember Member> struct ExposeCompiler {
 };
 template struct ExposeCompiler<&IRCompileLayer::Compile>;
 } // namespace detail
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 class EmitLayer : public IRLayer {

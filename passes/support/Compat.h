@@ -21,9 +21,8 @@ namespace jitscope {
 
 /// The module's target, which LLVM 20 keeps as a string, or else the host.
 inline llvm::Triple getTarget(const llvm::Module &M) {
-  llvm::Triple Target(M.getTargetTriple());
-  return Target.str().empty() ? llvm::Triple(llvm::sys::getProcessTriple())
-                              : Target;
+  std::string Name = llvm::Triple(M.getTargetTriple()).str();
+  return llvm::Triple(Name.empty() ? llvm::sys::getProcessTriple() : Name);
 }
 
 } // namespace jitscope

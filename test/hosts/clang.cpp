@@ -18,6 +18,7 @@
 
 #include <cstdio>
 
+// NOLINTBEGIN(misc-use-internal-linkage): the optimiser could change those.
 namespace shapes {
 struct Guard {
   [[gnu::noinline]] ~Guard() { fflush(stdout); }
@@ -28,12 +29,12 @@ template <typename T> [[gnu::noinline]] void check(T Side) {
     throw 1;
 }
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): the optimiser would rename it.
 [[gnu::noinline]] void measure(int Side) {
   Guard Flusher;
   check(Side);
 }
 } // namespace shapes
+// NOLINTEND(misc-use-internal-linkage)
 
 int main(int Count, char **) {
   int Failures = 0;
