@@ -10,12 +10,14 @@ target_compile_definitions(jitscope_runtime PRIVATE
   JITSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_library(jitscope_rt SHARED
-  AutomaticRecording.cpp BlockProbes.cpp NativeWrapper.cpp Probes.cpp
-  Recorder.cpp Symbols.cpp)
+  AutomaticRecording.cpp BlockProbes.cpp NativeWrapper.cpp ParallelProbes.cpp
+  Probes.cpp Recorder.cpp Symbols.cpp)
 set_target_properties(jitscope_rt PROPERTIES EXPORT_NAME rt)
 target_link_libraries(jitscope_rt
   PUBLIC jitscope_headers PRIVATE jitscope_runtime jitscope_libffi)
 jitscope_export_c_abi_only(jitscope_rt)
 # Compiled code and the sampler may outlive a dlclose.
 target_link_options(jitscope_rt PRIVATE LINKER:-z,nodelete)
+# Its own copy, so that it never calls a program's replacement of operator new.
+target_link_options(jitscope_rt PRIVATE -static-libstdc++)
 install(TARGETS jitscope_rt EXPORT jitscope COMPONENT runtime)

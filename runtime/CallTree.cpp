@@ -46,11 +46,19 @@ Node &CallTree::addCallee(uint64_t Id, uint32_t Function) {
   return Callee;
 }
 
+Node &CallTree::addWorkerRoot(uint32_t Region) {
+  Node &Root = addNode(nullptr, 0, Node::NoFunction);
+  Root.Serves = Region;
+  return Root;
+}
+
 void CallTree::charge(uint64_t Now) {
   uint64_t Elapsed = minusOrZero(Now, ChargedUntilNs);
   // In this order, getOpenInterval cannot see the interval twice.
   increase(ChargedUntilNs, Elapsed);
-  increase(Owner->SharesTime ? Owner->SharedNs : Owner->ExactNs, Elapsed);
+  // There is none if a signal handler has jumped out of moveTo.
+  if (Owner)
+    increase(Owner->SharesTime ? Owner->SharedNs : Owner->ExactNs, Elapsed);
 }
 
 void CallTree::moveTo(Node &NewCurrent, Node &NewOwner, uint64_t Now) {
@@ -78,6 +86,9 @@ std::pair<Node *, Node *> CallTree::unpack(uint64_t Packed) {
 
 jitscope_token CallTree::enterTimed(Node &Callee, uint64_t Now) {
   jitscope_token Token = pack(Callee, *Owner);
+  if (Callee.Parent->IsDispatcher)
+    increase(Callee.Extras[Extra::DispatchNs],
+             minusOrZero(Now, ChargedUntilNs));
   moveTo(Callee.getTarget(), Callee.getTarget(), Now);
   if (Callee.TimedCalls % WindowCalls == 0) {
     Callee.WindowStartNs = Now;
@@ -99,16 +110,19 @@ void CallTree::exitTimed(jitscope_token Token, uint64_t Now) {
   moveTo(*Callee->Parent, *CallerOwner, Now);
 }
 
-void CallTree::resume(jitscope_token Token, uint64_t Id, uint64_t Now) {
-  if (Token & JITSCOPE_TOKEN_TIMED) {
-    if (Node *Callee = unpack(Token).first)
-      moveTo(Callee->getTarget(), Callee->getTarget(), Now);
-    return;
-  }
+Node *CallTree::findCallee(jitscope_token Token, uint64_t Id) {
+  if (Token & JITSCOPE_TOKEN_TIMED)
+    return unpack(Token).first;
   auto *Caller = std::bit_cast<jitscope_node *>(Token);
   if (Caller == &Sentinel || !owns(*static_cast<Node *>(Caller)))
-    return;
-  Node *Callee = static_cast<Node *>(Caller)->findChild(Id);
+    return nullptr;
+  return static_cast<Node *>(Caller)->findChild(Id);
+}
+
+void CallTree::resume(jitscope_token Token, uint64_t Id, uint64_t Now) {
+  Node *Callee = findCallee(Token, Id);
+  if (Callee && (Token & JITSCOPE_TOKEN_TIMED))
+    moveTo(Callee->getTarget(), Callee->getTarget(), Now);
   if (!Callee || *Slot == Callee->target)
     return;
   // A counted token does not name the owner. If a timed call was left open, the
@@ -120,7 +134,7 @@ void CallTree::resume(jitscope_token Token, uint64_t Id, uint64_t Now) {
 }
 
 void CallTree::exitAll(uint64_t Now) {
-  Node *Root = Owner;
+  Node *Root = owns(getCurrent()) ? &getCurrent() : &Nodes.front();
   while (Root->Parent)
     Root = Root->Parent;
   moveTo(*Root, *Root, Now);
@@ -141,6 +155,9 @@ bool CallTree::isHotAndShort(const Node &Callee, uint64_t Now) const {
   // Compile times are exact only if these calls can be taken out exactly.
   if (Callee.Parent == Compiling)
     return false;
+  // Their own figures are made of clock reads.
+  if (Callee.Region || Callee.IsDispatcher || Callee.Parent->IsDispatcher)
+    return false;
   // Recursive calls overlap, so their durations may be long, or still unknown,
   // although they come thick and fast.
   uint64_t SpanNs = minusOrZero(Now, Callee.WindowStartNs);
@@ -155,9 +172,9 @@ void CallTree::makeCounted(Node &Callee, uint64_t Now) {
   Callee.Parent->countInline(Callee);
 }
 
-jitscope_position CallTree::beginCompiling(uint64_t Now) {
+jitscope_position CallTree::moveToRoot(Node &Root, uint64_t Now) {
   jitscope_position Saved = savePosition();
-  moveTo(*Compiling, *Compiling, Now);
+  moveTo(Root, Root, Now);
   return Saved;
 }
 

@@ -47,6 +47,9 @@ public:
   /// Adds a callee to the current node. Must not overlap with getNodes().
   Node &addCallee(uint64_t Id, uint32_t Function);
 
+  /// The same holds for this.
+  Node &addWorkerRoot(uint32_t Region);
+
   jitscope_token enterCounted(Node &Callee) {
     jitscope_node *Caller = *Slot;
     increase(Callee.calls);
@@ -58,7 +61,11 @@ public:
 
   void exitTimed(jitscope_token Token, uint64_t Now);
 
-  /// Goes back into the call of function \p Id whose entry returned \p Token.
+  /// The call of function \p Id whose entry returned \p Token, unless it was
+  /// lost.
+  Node *findCallee(jitscope_token Token, uint64_t Id);
+
+  /// Goes back into that call.
   void resume(jitscope_token Token, uint64_t Id, uint64_t Now);
 
   /// Goes to the root, unless the thread is compiling: then to that root.
@@ -82,8 +89,11 @@ public:
   /// Stops timing \p Callee, a child of the current node.
   void makeCounted(Node &Callee, uint64_t Now);
 
-  /// Stops charging the open calls, until the position is restored.
-  jitscope_position beginCompiling(uint64_t Now);
+  /// These stop charging the open calls, until the position is restored.
+  jitscope_position moveToRoot(Node &Root, uint64_t Now);
+  jitscope_position beginCompiling(uint64_t Now) {
+    return moveToRoot(*Compiling, Now);
+  }
 
   /// Time spent compiling so far, less the probed calls made meanwhile.
   uint64_t getCompilingNs(uint64_t Now);

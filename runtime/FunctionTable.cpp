@@ -27,4 +27,11 @@ uint32_t FunctionTable::intern(const jitscope_function &Descriptor,
   return Found->second;
 }
 
+void FunctionTable::forgetSkips() {
+  for (Function &Known : Functions) {
+    Known.Skipped.clear();
+    Known.CalledDirectly = false;
+  }
+}
+
 } // namespace jitscope::runtime

@@ -34,6 +34,8 @@ public:
   uint32_t intern(const jitscope_function &Descriptor,
                   bool CalledDirectly = false);
 
+  void forgetSkips();
+
   const std::vector<Function> &getAll() const { return Functions; }
 
 private:

@@ -77,6 +77,10 @@ JsonLine &JsonLine::optionalText(std::string_view Key, std::string_view Value) {
   return Value.empty() ? *this : text(Key, Value);
 }
 
+JsonLine &JsonLine::optionalNumber(std::string_view Key, uint64_t Value) {
+  return Value ? number(Key, Value) : *this;
+}
+
 JsonLine &JsonLine::flag(std::string_view Key, bool Value) {
   if (Value) {
     appendKey(Key);

@@ -19,8 +19,9 @@ public:
   JsonLine &text(std::string_view Key, std::string_view Value);
   JsonLine &number(std::string_view Key, uint64_t Value);
 
-  /// These leave out an empty text and a false flag, as the format allows.
+  /// These leave out an empty text, 0 and false, as the format allows.
   JsonLine &optionalText(std::string_view Key, std::string_view Value);
+  JsonLine &optionalNumber(std::string_view Key, uint64_t Value);
   JsonLine &flag(std::string_view Key, bool Value);
 
   JsonLine &beginObject(std::string_view Key);

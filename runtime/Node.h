@@ -5,6 +5,7 @@
 
 #include "jitscope/probes.h"
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -14,6 +15,21 @@ namespace jitscope::runtime {
 /// Misses every look-up. It fills empty table entries, and is the current node
 /// of a thread that has not run a probe yet. Nothing writes to it.
 extern jitscope_node Sentinel;
+
+/// Figures that few nodes have. docs/file-format.md explains them.
+struct Extra {
+  enum Kind : uint8_t {
+    DispatchNs,
+    Allocations,
+    AllocatedBytes,
+    WorkNs,
+    BusiestNs,
+    ImbalanceNs,
+    LentNs,
+    Count
+  };
+  using Figures = std::array<uint64_t, Count>;
+};
 
 /// A function, as called along one path from the root. It is also the edge from
 /// its parent: a folded recursive call has its own node, which holds its count
@@ -55,7 +71,13 @@ struct Node : jitscope_node {
   bool Repeats = false;
   /// Some child is counted, so time charged here is no longer all its own.
   bool SharesTime = false;
+  bool IsDispatcher = false;
+  /// For a node that launches workers, its number in the process.
+  uint32_t Region = 0;
+  /// For a worker's root, the number of the region that it serves.
+  uint32_t Serves = 0;
 
+  Extra::Figures Extras{};
   uint64_t TimedCalls = 0;
   /// Time known to be this node's own.
   uint64_t ExactNs = 0;

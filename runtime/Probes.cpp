@@ -11,7 +11,7 @@ using namespace jitscope::runtime;
 
 int64_t __jitscope_slot_offset;
 
-__attribute__((constructor)) static void exportSlotOffset() {
+__attribute__((constructor(101))) static void exportSlotOffset() {
   __jitscope_slot_offset = reinterpret_cast<char *>(&Locals.Current) -
                            static_cast<char *>(__builtin_thread_pointer());
 }
@@ -29,14 +29,21 @@ static Node *addCallee(CallTree &Tree, const jitscope_function &Function) {
     return nullptr;
   ++Shared.NodeCount;
   bool HasUnprobedCopies = Function.skipped != nullptr;
-  return &Tree.addCallee(Function.id,
-                         Shared.Functions.intern(Function, HasUnprobedCopies));
+  Node &Callee = Tree.addCallee(
+      Function.id, Shared.Functions.intern(Function, HasUnprobedCopies));
+  Callee.IsDispatcher = Function.role == JITSCOPE_ROLE_DISPATCH;
+  if (Function.role == JITSCOPE_ROLE_REGION)
+    Callee.Region = ++Shared.RegionCount;
+  return &Callee;
 }
 
-static bool canSample() {
+static bool stopTiming(CallTree &Tree, Node &Callee) {
   Process &Shared = Process::get();
   std::scoped_lock Lock(Shared.Mutex);
-  return Shared.Sampling.addCountedNode();
+  if (!Shared.Sampling.addCountedNode())
+    return false;
+  Tree.makeCounted(Callee, now());
+  return true;
 }
 
 static jitscope_token enter(const jitscope_function &Function) {
@@ -50,9 +57,8 @@ static jitscope_token enter(const jitscope_function &Function) {
 
   if (!Callee->isCounted()) {
     uint64_t Now = now();
-    if (!Tree.isHotAndShort(*Callee, Now) || !canSample())
+    if (!Tree.isHotAndShort(*Callee, Now) || !stopTiming(Tree, *Callee))
       return Tree.enterTimed(*Callee, Now);
-    Tree.makeCounted(*Callee, now());
   }
   return Tree.enterCounted(*Callee);
 }
@@ -106,21 +112,50 @@ void __jitscope_resume(jitscope_token Token,
     Tree->resume(Token, Function->id, now());
 }
 
+void __jitscope_allocate(uint64_t Bytes) noexcept {
+  if (Locals.Current == &Sentinel)
+    return;
+  Extra::Figures &Extras = static_cast<Node *>(Locals.Current)->Extras;
+  increase(Extras[Extra::Allocations]);
+  increase(Extras[Extra::AllocatedBytes], Bytes);
+}
+
+int32_t __jitscope_is_reentered(jitscope_token Token,
+                                const jitscope_function *Function) noexcept {
+  RuntimeScope Scope;
+  CallTree *Tree = findTree(Scope);
+  const Node *Callee = Tree ? Tree->findCallee(Token, Function->id) : nullptr;
+  return !Callee || Callee->Repeats;
+}
+
+/// A signal handler may interrupt the runtime, and jump away for good.
+static void abandonInterruptedProbe() {
+  if (Locals.Recorded)
+    Locals.Unavailable = false;
+}
+
 void __jitscope_exit_all() noexcept {
+  abandonInterruptedProbe();
   RuntimeScope Scope;
   if (CallTree *Tree = findTree(Scope))
     Tree->exitAll(now());
 }
 
+/// No tree's position is even.
+static constexpr jitscope_position InsideProbe = 0;
+
 jitscope_position jitscope_save_position() noexcept {
   RuntimeScope Scope;
-  CallTree *Tree = findTree(Scope);
-  return Tree ? Tree->savePosition() : CallTree::RootPosition;
+  if (CallTree *Tree = findTree(Scope))
+    return Tree->savePosition();
+  return Scope.isNested() ? InsideProbe : CallTree::RootPosition;
 }
 
 void jitscope_restore_position(jitscope_position Saved) noexcept {
+  if (Saved == InsideProbe)
+    return;
+  abandonInterruptedProbe();
   RuntimeScope Scope;
-  // The first return of a setjmp has nothing to undo, and needs no clock.
-  if (CallTree *Tree = findTree(Scope); Tree && Saved != Tree->savePosition())
+  if (CallTree *Tree = findTree(Scope))
     Tree->restorePosition(Saved, now());
 }

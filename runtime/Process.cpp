@@ -39,6 +39,7 @@ Thread &Process::getThisThread() {
   LiveThreads.reserve(LiveThreads.size() + 1);
   Locals.Recorded = &Threads.emplace_back(Locals.Current, now());
   LiveThreads.push_back(Locals.Recorded);
+  Sampling.addThread();
   return *Locals.Recorded;
 }
 
@@ -52,6 +53,7 @@ void Process::onThreadEnd(void *Self) {
   Locals.Recorded->Tree.close();
   std::erase(Shared.LiveThreads, Locals.Recorded);
   Locals.Current = &Sentinel;
+  Locals.Recorded = nullptr;
 }
 
 void Process::forgetOtherThreads() {

@@ -6,6 +6,7 @@
 #include "runtime/FunctionTable.h"
 #include "runtime/Sampler.h"
 #include "runtime/Thread.h"
+#include "runtime/UninterruptedMutex.h"
 
 #include <atomic>
 #include <deque>
@@ -30,7 +31,7 @@ struct Process {
   /// Guards the members below, and every thread's list of nodes, samples,
   /// counters and compilations. A probe takes it only to add a node or to stop
   /// timing one.
-  std::mutex Mutex;
+  UninterruptedMutex Mutex;
   FunctionTable Functions;
   BlockTable Blocks;
   std::deque<Thread> Threads;
@@ -38,6 +39,7 @@ struct Process {
   std::vector<Thread *> LiveThreads;
   Sampler Sampling{*this};
   uint64_t NodeCount = 0;
+  uint32_t RegionCount = 0;
   bool HasEverRecorded = false;
 
 private:

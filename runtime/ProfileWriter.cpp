@@ -25,6 +25,10 @@ static std::string_view getRoleName(uint32_t Role) {
     return "internal";
   case JITSCOPE_ROLE_MODULE:
     return "module";
+  case JITSCOPE_ROLE_REGION:
+    return "region";
+  case JITSCOPE_ROLE_DISPATCH:
+    return "dispatch";
   default:
     return "body";
   }
@@ -109,10 +113,15 @@ static void writeNode(std::string &Out, size_t Id, const NodeSnapshot &N) {
         .number("timed_calls", N.TimedCalls);
   if (N.Target != Id)
     Line.number("folds_into", N.Target);
-  if (N.ExactNs)
-    Line.number("exact_ns", N.ExactNs);
-  if (N.SharedNs)
-    Line.number("shared_ns", N.SharedNs);
+  Line.optionalNumber("exact_ns", N.ExactNs)
+      .optionalNumber("shared_ns", N.SharedNs)
+      .optionalNumber("region", N.Region)
+      .optionalNumber("serves", N.Serves);
+  constexpr std::string_view ExtraNames[Extra::Count] = {
+      "dispatch_ns", "allocations",  "allocated_bytes", "work_ns",
+      "busiest_ns",  "imbalance_ns", "lent_ns"};
+  for (size_t I = 0; I < Extra::Count; ++I)
+    Line.optionalNumber(ExtraNames[I], N.Extras[I]);
   Line.end();
 }
 

@@ -17,8 +17,6 @@ struct jitscope_recording : Recording {};
 /// Runs \p Action inside the runtime, and turns exceptions into errno values.
 template <typename ActionT> static int guarded(ActionT Action) {
   RuntimeScope Scope;
-  if (Scope.isNested())
-    return EDEADLK;
   try {
     return Action();
   } catch (const std::system_error &Error) {
@@ -30,6 +28,8 @@ template <typename ActionT> static int guarded(ActionT Action) {
 
 /// The same, with the mutex held and this thread's compilations at hand.
 template <typename ActionT> static int withCompileLog(ActionT Action) {
+  if (Locals.Unavailable)
+    return EDEADLK;
   return guarded([&] {
     CompileLog &Log = Process::get().getThisThread().Compilations;
     std::scoped_lock Lock(Process::get().Mutex);
@@ -38,6 +38,8 @@ template <typename ActionT> static int withCompileLog(ActionT Action) {
 }
 
 jitscope_recording *jitscope_start() noexcept {
+  if (Locals.Unavailable)
+    return nullptr;
   jitscope_recording *Started = nullptr;
   guarded([&] {
     Started = new jitscope_recording;
@@ -95,6 +97,14 @@ int jitscope_declare(const jitscope_function *Declared,
   return guarded([&] {
     std::scoped_lock Lock(Process::get().Mutex);
     Process::get().Functions.intern(*Declared, CalledDirectly != 0);
+    return 0;
+  });
+}
+
+int jitscope_forget_skips() noexcept {
+  return guarded([] {
+    std::scoped_lock Lock(Process::get().Mutex);
+    Process::get().Functions.forgetSkips();
     return 0;
   });
 }

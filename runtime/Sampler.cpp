@@ -4,7 +4,6 @@
 #include "runtime/Clock.h"
 #include "runtime/Process.h"
 
-#include <csignal>
 #include <random>
 #include <thread>
 #include <utility>
@@ -23,20 +22,21 @@ bool Sampler::addCountedNode() {
   return true;
 }
 
+void Sampler::addThread() {
+  if (Recordings > 0 && HasCountedNodes)
+    start();
+}
+
 bool Sampler::start() {
   if (Running)
     return true;
-  // The thread inherits this mask, so it never takes the program's signals.
-  sigset_t All, Previous;
-  sigfillset(&All);
-  pthread_sigmask(SIG_SETMASK, &All, &Previous);
+  // The thread inherits the mutex's signal mask, so it takes no signal.
   try {
     std::thread(&Sampler::run, this).detach();
     Running = true;
   } catch (const std::exception &) {
     Running = false;
   }
-  pthread_sigmask(SIG_SETMASK, &Previous, nullptr);
   return Running;
 }
 
@@ -50,7 +50,8 @@ void Sampler::run() {
   while (true) {
     std::this_thread::sleep_for(std::chrono::microseconds(PeriodUs(Random)));
     std::scoped_lock Lock(Shared.Mutex);
-    if (Recordings == 0) {
+    // After pthread_exit in main, the process lasts as long as any thread.
+    if (Recordings == 0 || Shared.LiveThreads.empty()) {
       Running = false;
       return;
     }

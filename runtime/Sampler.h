@@ -8,8 +8,8 @@ namespace jitscope::runtime {
 struct Process;
 
 /// Reads each thread's current node about once a millisecond. It sends no
-/// signals, and its thread exists only while there is both a recording and a
-/// counted node. Callers hold the process's mutex.
+/// signals, and its thread exists only while there is a recording, a counted
+/// node and a thread to watch. Callers hold the process's mutex.
 class Sampler {
 public:
   explicit Sampler(Process &Shared) : Shared(Shared) {}
@@ -18,6 +18,7 @@ public:
   bool addRecording();
   bool addCountedNode();
 
+  void addThread();
   void removeRecording() { --Recordings; }
 
   /// A child has neither the thread nor its parent's recordings.

@@ -11,6 +11,9 @@ extern "C" void gccPersonality() __asm__("__gcc_personality_v0");
 
 const jitscope_symbol *jitscope_get_symbols() noexcept {
   static const jitscope_symbol Symbols[] = {
+      SYMBOL(__jitscope_allocate),
+      SYMBOL(__jitscope_chunk_begin),
+      SYMBOL(__jitscope_chunk_end),
       SYMBOL(__jitscope_count),
       SYMBOL(__jitscope_counters),
       SYMBOL(__jitscope_counters_slow),
@@ -19,6 +22,9 @@ const jitscope_symbol *jitscope_get_symbols() noexcept {
       SYMBOL(__jitscope_exit),
       SYMBOL(__jitscope_exit_all),
       SYMBOL(__jitscope_exit_slow),
+      SYMBOL(__jitscope_is_reentered),
+      SYMBOL(__jitscope_launch_begin),
+      SYMBOL(__jitscope_launch_end),
       SYMBOL(__jitscope_module_loaded),
       SYMBOL(__jitscope_resume),
       SYMBOL(__jitscope_slot_offset),

@@ -27,6 +27,14 @@ struct Thread {
   SampleWeights Samples;
   /// Only this thread increments them, so no increment needs to be atomic.
   BlockCounts Blocks;
+
+  /// This thread's work for one region, and its part in the latest launch.
+  struct Service {
+    Node *Root = nullptr;
+    uint64_t Serial = 0;
+    uint64_t BusyNs = 0;
+  };
+  std::map<uint64_t, Service> Services;
 };
 
 /// The calling thread's state. It sits at a fixed offset from the thread

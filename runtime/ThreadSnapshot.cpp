@@ -11,6 +11,8 @@ static NodeSnapshot copyNode(const Node &Source) {
   // Read first, so that it cannot exceed the calls.
   uint64_t TimedCalls = observe(Source.TimedCalls);
   bool Counted = observe(Source.counted_id) != 0;
+  Extra::Figures Extras;
+  std::ranges::transform(Source.Extras, Extras.begin(), observe<uint64_t>);
   return {.Parent = Source.Parent ? std::optional(Source.Parent->Index)
                                   : std::nullopt,
           .Target = Source.getTarget().Index,
@@ -18,7 +20,10 @@ static NodeSnapshot copyNode(const Node &Source) {
           .Calls = Counted ? observe(Source.calls) : TimedCalls,
           .TimedCalls = TimedCalls,
           .ExactNs = observe(Source.ExactNs),
-          .SharedNs = observe(Source.SharedNs)};
+          .SharedNs = observe(Source.SharedNs),
+          .Region = Source.Region,
+          .Serves = Source.Serves,
+          .Extras = Extras};
 }
 
 ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
@@ -51,6 +56,10 @@ void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
       Nodes[I].*Figure =
           minusOrZero(Nodes[I].*Figure, Earlier.Nodes[I].*Figure);
 
+  for (size_t I = 0; I < Earlier.Nodes.size(); ++I)
+    std::ranges::transform(Nodes[I].Extras, Earlier.Nodes[I].Extras,
+                           Nodes[I].Extras.begin(), minusOrZero);
+
   for (const auto &[Where, WeightNs] : Earlier.Samples)
     Samples[Where] -= WeightNs;
   std::erase_if(Samples, [](const auto &Sample) { return !Sample.second; });
@@ -73,8 +82,9 @@ static std::vector<bool> findActiveNodes(const ThreadSnapshot &Snapshot) {
     Active[Where.first] = Active[Where.second] = true;
   for (size_t I = Snapshot.Nodes.size(); I-- > 0;) {
     const NodeSnapshot &N = Snapshot.Nodes[I];
-    if (N.Parent && (Active[I] || N.Calls || N.ExactNs || N.SharedNs))
-      Active[I] = Active[*N.Parent] = true;
+    if ((N.Parent || N.Serves) &&
+        (Active[I] || N.Calls || N.ExactNs || N.SharedNs))
+      Active[I] = Active[N.Parent.value_or(I)] = true;
   }
   return Active;
 }

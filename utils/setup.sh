@@ -11,7 +11,7 @@ build_packages=(
 check_packages=(
   "clang-$llvm_major" "clang-format-$llvm_major" "clang-tidy-$llvm_major"
   "libclang-rt-$llvm_major-dev" "llvm-$llvm_major-runtime" "llvm-$llvm_major-tools"
-  git libgtest-dev libstb-dev python3-dev
+  git libgomp1 libgtest-dev libstb-dev python3-dev
 )
 
 say() { printf '==> %s\n' "$*"; }
@@ -90,11 +90,35 @@ install_python_packages() {
   done
 }
 
+# Numba 0.62 to 0.65 use LLVM 20, which Debian does not have. Sets $llvm20 if it is to be had.
+install_llvm_20() {
+  local conda package prefix=$PWD/build/llvm20/env missing=()
+  llvm20=
+  if ! conda=$(command -v micromamba || command -v conda); then
+    say "Leaving out LLVM 20, and so Numba 0.62 to 0.65: that needs micromamba or conda"
+    return
+  fi
+  for package in "$@"; do
+    compgen -G "$prefix/conda-meta/${package%%=*}-[0-9]*.json" >/dev/null || missing+=("$package")
+  done
+  if ((${#missing[@]})); then
+    say "Installing into build/llvm20/env with ${conda##*/}: ${missing[*]}"
+    "$conda" "$([[ -d $prefix/conda-meta ]] && echo install || echo create)" --quiet --yes \
+      --prefix "$prefix" --override-channels --channel conda-forge "${missing[@]}" || {
+      say "That failed, so Numba 0.62 to 0.65 are left out"
+      return
+    }
+  fi
+  llvm20=$prefix
+}
+
 # set_up quickstart|check
 set_up() {
   local packages=("${build_packages[@]}") requirements=(utils/requirements.txt) options=()
+  local conda_packages=(llvmdev=20.1 zlib zstd)
   if [[ $1 == check ]]; then
     packages+=("${check_packages[@]}")
+    conda_packages+=(clang-20=20.1 compiler-rt=20.1)
     requirements+=(utils/requirements-check.txt)
     options+=(--config-settings=cmake.define.JITSCOPE_BUILD_TESTS=ON)
   fi
@@ -104,8 +128,10 @@ set_up() {
   llvm_bin=$(find_llvm_bin)
   uses_apt || require_tools "$1"
   install_python_packages "${requirements[@]}"
+  install_llvm_20 "${conda_packages[@]}"
+  options+=(--config-settings=cmake.define.JITSCOPE_LLVM20_DIR="${llvm20:+$llvm20/lib/cmake/llvm}")
 
-  say "Building in build/ and installing into .venv (about two minutes the first time)"
+  say "Building in build/ and installing into .venv (a few minutes the first time)"
   CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)} \
     .venv/bin/pip install --quiet --disable-pip-version-check --no-build-isolation --editable . \
     --config-settings=build-dir=build \

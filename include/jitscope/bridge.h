@@ -44,10 +44,12 @@ JITSCOPE_API int jitscope_bridge_read(jitscope_module *module,
 JITSCOPE_API int jitscope_bridge_describe(jitscope_module *module,
                                           const jitscope_function *function);
 
-/** Says that calling `symbol` does not make a function big, as for reference
- *  counting. The module need not have such a symbol. */
-JITSCOPE_API void jitscope_bridge_mark_cheap(jitscope_module *module,
-                                             const char *symbol);
+/** Sets a function attribute, such as "jitscope-cheap". The module need not
+ * have such a symbol. */
+JITSCOPE_API void jitscope_bridge_set_attribute(jitscope_module *module,
+                                                const char *symbol,
+                                                const char *key,
+                                                const char *value);
 
 /** Inserts probe calls. The result is the copy to link into other modules. */
 JITSCOPE_API void jitscope_bridge_instrument(jitscope_module *module);

@@ -33,7 +33,12 @@ enum jitscope_role {
   /** The JIT's own support code. It is compiled, but is no user's function. */
   JITSCOPE_ROLE_INTERNAL = 3,
   /** Several functions that are compiled together. */
-  JITSCOPE_ROLE_MODULE = 4
+  JITSCOPE_ROLE_MODULE = 4,
+  /** Launches a parallel loop of the function. The line is the loop's own. */
+  JITSCOPE_ROLE_REGION = 5,
+  /** Chooses a function and calls it. Its time until then is that function's
+   *  dispatch time, and is not jitted time. */
+  JITSCOPE_ROLE_DISPATCH = 6
 };
 
 /** Describes a function. The runtime copies it; any string may be null. */
@@ -119,6 +124,10 @@ JITSCOPE_API void
 __jitscope_resume(jitscope_token token,
                   const jitscope_function *function) JITSCOPE_NOEXCEPT;
 
+/** Before a tail call: whether the function is also further up the stack. */
+JITSCOPE_API int32_t __jitscope_is_reentered(
+    jitscope_token token, const jitscope_function *function) JITSCOPE_NOEXCEPT;
+
 /** Before a longjmp: ends every open call, as its target may be above them all.
  */
 JITSCOPE_API void __jitscope_exit_all(void) JITSCOPE_NOEXCEPT;
@@ -130,6 +139,28 @@ typedef uint64_t jitscope_position;
 JITSCOPE_API jitscope_position jitscope_save_position(void) JITSCOPE_NOEXCEPT;
 JITSCOPE_API void
 jitscope_restore_position(jitscope_position position) JITSCOPE_NOEXCEPT;
+
+/** Counts an allocation towards the running function. */
+JITSCOPE_API void __jitscope_allocate(uint64_t bytes) JITSCOPE_NOEXCEPT;
+
+/** These put a parallel loop's workers under the call that launched it. A
+ *  function with JITSCOPE_ROLE_REGION brackets the launch, and each worker
+ *  brackets each chunk. The caller provides the memory, and reads no field. */
+typedef struct jitscope_launch {
+  uint64_t region, serial, work_ns, busiest_ns;
+} jitscope_launch;
+typedef struct jitscope_chunk {
+  uint64_t interrupted, start_ns;
+} jitscope_chunk;
+JITSCOPE_API void
+__jitscope_launch_begin(jitscope_launch *launch) JITSCOPE_NOEXCEPT;
+JITSCOPE_API void __jitscope_launch_end(jitscope_launch *launch,
+                                        uint64_t threads) JITSCOPE_NOEXCEPT;
+JITSCOPE_API void
+__jitscope_chunk_begin(jitscope_launch *launch,
+                       jitscope_chunk *chunk) JITSCOPE_NOEXCEPT;
+JITSCOPE_API void __jitscope_chunk_end(jitscope_launch *launch,
+                                       jitscope_chunk *chunk) JITSCOPE_NOEXCEPT;
 
 /** What lowered probes call when the inline path does not apply. */
 JITSCOPE_API jitscope_token

@@ -53,6 +53,10 @@ JITSCOPE_API int jitscope_write(const char *snapshot,
 JITSCOPE_API int jitscope_declare(const jitscope_function *function,
                                   int called_directly) JITSCOPE_NOEXCEPT;
 
+/** Withdraws all such declarations, for a JIT that is about to replace its code
+ *  under other options. It then declares those that still hold. */
+JITSCOPE_API int jitscope_forget_skips(void) JITSCOPE_NOEXCEPT;
+
 /** Puts a native function in the tree. `*wrapper` receives a function of the
  *  same type, which records a call around calling `address`. It lasts as long
  * as the process, and asking again gives the same one. The id is not used.

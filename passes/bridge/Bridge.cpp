@@ -84,7 +84,7 @@ int jitscope_bridge_describe(jitscope_module *M,
   Function *F = M->IR->getFunction(Symbol);
   if (!F || F->isDeclaration())
     return M->fail("the module does not define '" + Symbol + "'");
-  if (Given->role > JITSCOPE_ROLE_LOOP)
+  if (Given->role > JITSCOPE_ROLE_LOOP && Given->role != JITSCOPE_ROLE_REGION)
     return M->fail("'" + Symbol + "' is neither a body nor a wrapper");
   Description{copyOrEmpty(Given->name), copyOrEmpty(Given->signature),
               copyOrEmpty(Given->file), Given->line, jitscope_role(Given->role)}
@@ -92,9 +92,10 @@ int jitscope_bridge_describe(jitscope_module *M,
   return 0;
 }
 
-void jitscope_bridge_mark_cheap(jitscope_module *M, const char *Symbol) {
+void jitscope_bridge_set_attribute(jitscope_module *M, const char *Symbol,
+                                   const char *Key, const char *Value) {
   if (Function *F = M->IR->getFunction(copyOrEmpty(Symbol)))
-    F->addFnAttr(attribute::Cheap);
+    F->addFnAttr(copyOrEmpty(Key), copyOrEmpty(Value));
 }
 
 void jitscope_bridge_instrument(jitscope_module *M) {

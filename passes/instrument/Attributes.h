@@ -12,18 +12,23 @@ inline constexpr llvm::StringLiteral Name = "jitscope-name";
 inline constexpr llvm::StringLiteral Signature = "jitscope-signature";
 inline constexpr llvm::StringLiteral File = "jitscope-file";
 inline constexpr llvm::StringLiteral Line = "jitscope-line";
-/// "entry" or "loop", for a wrapper: see jitscope_role.
+/// "entry", "loop" or "region", for a wrapper: see jitscope_role.
 inline constexpr llvm::StringLiteral Wrapper = "jitscope-wrapper";
 /// "always" or "never".
 inline constexpr llvm::StringLiteral Probe = "jitscope-probe";
 /// Calling this function does not make the caller big.
 inline constexpr llvm::StringLiteral Cheap = "jitscope-cheap";
+/// Calls to this function allocate. The value is the index of the size
+/// parameter.
+inline constexpr llvm::StringLiteral Allocator = "jitscope-allocator";
 
 // Set by the pass. They mark functions rather than modules, because a JIT links
 // code that has been through the pass with code that has not.
 inline constexpr llvm::StringLiteral Probed = "jitscope-probed";
 /// Its value is the reason.
 inline constexpr llvm::StringLiteral Skipped = "jitscope-skipped";
+/// On a call to an allocator.
+inline constexpr llvm::StringLiteral Counted = "jitscope-counted";
 
 } // namespace jitscope::attribute
 

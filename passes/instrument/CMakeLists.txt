@@ -1,5 +1,6 @@
 jitscope_add_component(jitscope_instrument
   SOURCES
-    Blocks.cpp Description.cpp Descriptors.cpp InstrumentPass.cpp Options.cpp
-    Placement.cpp Selection.cpp SizeRule.cpp TailCalls.cpp Unwinding.cpp
+    Allocations.cpp Blocks.cpp Description.cpp Descriptors.cpp
+    InstrumentPass.cpp Options.cpp Placement.cpp Selection.cpp SizeRule.cpp
+    TailCalls.cpp Unwinding.cpp
   USES jitscope_pass_support)

@@ -4,7 +4,6 @@
 #include "instrument/Attributes.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -16,6 +15,11 @@
 using namespace llvm;
 
 namespace jitscope {
+
+static constexpr std::pair<jitscope_role, StringLiteral> WrapperNames[] = {
+    {JITSCOPE_ROLE_ENTRY, "entry"},
+    {JITSCOPE_ROLE_LOOP, "loop"},
+    {JITSCOPE_ROLE_REGION, "region"}};
 
 static std::string formatParameterTypes(const Function &F) {
   std::string Text;
@@ -44,6 +48,19 @@ static bool undoPromotion(StringRef &Symbol) {
   return true;
 }
 
+/// Some variants of a constructor or destructor call another, which would then
+/// count twice.
+static StringRef getVariantSuffix(const Module &M, StringRef Mangled) {
+  if (Mangled.ends_with("D0Ev"))
+    return ".deleting";
+  for (auto [Complete, Base] :
+       {std::pair("C1E", "C2E"), std::pair("D1E", "D2E")})
+    if (auto [Before, After] = Mangled.rsplit(Complete);
+        !After.empty() && M.getFunction((Before + Base + After).str()))
+      return ".complete";
+  return "";
+}
+
 static void readSymbol(const Function &F, Description &Result) {
   StringRef Symbol = GlobalValue::dropLLVMManglingEscape(F.getName());
   // Local functions of different files may share a name.
@@ -60,12 +77,14 @@ static void readSymbol(const Function &F, Description &Result) {
     return;
   }
   Result.Name = takeMallocedText(Demangler.getFunctionName(nullptr, nullptr));
-  // This calls the ordinary destructor, which would then count twice.
-  if (Demangler.isCtorOrDtor() && StringRef(Mangled).ends_with("D0Ev"))
-    Result.Name += ".deleting";
+  if (Demangler.isCtorOrDtor())
+    Result.Name += getVariantSuffix(*F.getParent(), Mangled);
   Result.Name += Suffix;
   Result.Signature =
       takeMallocedText(Demangler.getFunctionParameters(nullptr, nullptr));
+  // Overloads may differ in nothing else.
+  if (Demangler.hasFunctionQualifiers())
+    Result.Signature += StringRef(demangle(Mangled)).rsplit(')').second;
 }
 
 std::string getSourcePath(const DIScope &Scope) {
@@ -86,11 +105,9 @@ static void readAttributes(const Function &F, Description &Result) {
       *Field = F.getFnAttribute(Kind).getValueAsString();
   to_integer(F.getFnAttribute(attribute::Line).getValueAsString(), Result.Line,
              10);
-  Result.Role = StringSwitch<jitscope_role>(
-                    F.getFnAttribute(attribute::Wrapper).getValueAsString())
-                    .Case("entry", JITSCOPE_ROLE_ENTRY)
-                    .Case("loop", JITSCOPE_ROLE_LOOP)
-                    .Default(JITSCOPE_ROLE_BODY);
+  for (auto [Role, Name] : WrapperNames)
+    if (F.getFnAttribute(attribute::Wrapper).getValueAsString() == Name)
+      Result.Role = Role;
 }
 
 Description Description::of(const Function &F) {
@@ -109,9 +126,9 @@ void Description::attachTo(Function &F) const {
   F.addFnAttr(attribute::Signature, Signature);
   F.addFnAttr(attribute::File, File);
   F.addFnAttr(attribute::Line, utostr(Line));
-  if (Role == JITSCOPE_ROLE_ENTRY || Role == JITSCOPE_ROLE_LOOP)
-    F.addFnAttr(attribute::Wrapper,
-                Role == JITSCOPE_ROLE_ENTRY ? "entry" : "loop");
+  for (auto [WrapperRole, WrapperName] : WrapperNames)
+    if (Role == WrapperRole)
+      F.addFnAttr(attribute::Wrapper, WrapperName);
 }
 
 uint64_t Description::getId() const {

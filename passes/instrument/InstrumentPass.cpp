@@ -1,5 +1,6 @@
 //===- InstrumentPass.cpp - Insert opaque probes --------------------------===//
 
+#include "instrument/Allocations.h"
 #include "instrument/Attributes.h"
 #include "instrument/Descriptors.h"
 #include "instrument/Placement.h"
@@ -67,7 +68,8 @@ void Instrumenter::probe(const Decision &Chosen) {
       F, Chosen.Described, Chosen.IsAlsoInlined ? "inlined in places" : "");
   ProbePlan Plan{.FunctionDescriptor = Descriptor,
                  .BlocksDescriptor = describeBlocks(Chosen, Descriptor),
-                 .LastCalls = Tails.findIn(F),
+                 .LastCalls = findForcedTailCalls(F),
+                 .ChainedCalls = Tails.findIn(F),
                  .AddCleanupPads = Options.AddCleanupPads};
   if (!Plan.LastCalls.empty())
     remark(F, "TailCall",
@@ -91,6 +93,7 @@ void Instrumenter::skip(const Decision &Chosen) {
 }
 
 void Instrumenter::finish() {
+  append_range(Changed, countAllocations(M));
   addEffects(M, Changed, MemoryEffects::inaccessibleMemOnly());
   if (Options.EmitConstructor)
     Descriptors.emitConstructor();

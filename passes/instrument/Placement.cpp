@@ -60,12 +60,18 @@ void insertProbes(Function &F, const ProbePlan &Plan) {
   // First, while the blocks are still those that the descriptor lists.
   if (Plan.BlocksDescriptor)
     insertCounters(Token, Plan.BlocksDescriptor);
-  for (CallInst *Call : Plan.LastCalls)
-    unshareReturn(*Call);
+  SmallVector<CallInst *> LastCalls = Plan.LastCalls;
+  for (CallInst *Call : Plan.ChainedCalls) {
+    IRBuilder<> Builder(Call);
+    Value *IsReentered = createProbeCall(Builder, Probe::IsReentered,
+                                         {&Token, Plan.FunctionDescriptor});
+    LastCalls.push_back(
+        branchToCopy(*Call, Builder.CreateIsNotNull(IsReentered)));
+  }
   if (Plan.AddCleanupPads)
-    addCleanupPads(F, Plan.LastCalls);
+    addCleanupPads(F, LastCalls);
   insertResumes(Token, Plan.FunctionDescriptor);
-  insertExits(Token, Plan.LastCalls);
+  insertExits(Token, LastCalls);
 }
 
 } // namespace jitscope

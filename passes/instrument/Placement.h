@@ -13,6 +13,9 @@ struct ProbePlan {
   llvm::Constant *BlocksDescriptor = nullptr;
   /// Calls that the exit probe must precede.
   llvm::SmallVector<llvm::CallInst *> LastCalls;
+  /// Calls that it precedes only if the function is already on the stack. That
+  /// bounds the stack, and leaves the tree as it would be.
+  llvm::SmallVector<llvm::CallInst *> ChainedCalls;
   bool AddCleanupPads = false;
 };
 

@@ -28,18 +28,34 @@ static bool isUndecided(const Function &F, const InstrumentOptions &Options) {
   return !Options.NamedOnly || F.hasFnAttribute(attribute::Name);
 }
 
+using FunctionSet = SetVector<const Function *>;
+
+static FunctionSet withCallees(FunctionSet Functions) {
+  for (size_t Next = 0; Next < Functions.size(); ++Next)
+    for (const Instruction &I : instructions(Functions[Next]))
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        if (const Function *Callee = Call->getCalledFunction())
+          Functions.insert(Callee);
+  return Functions;
+}
+
 /// The loader runs these while it relocates, before the runtime can be called.
-static SetVector<const Function *> findResolvers(const Module &M) {
-  SetVector<const Function *> Resolvers;
+static FunctionSet findResolvers(const Module &M) {
+  FunctionSet Resolvers;
   for (const GlobalIFunc &Indirect : M.ifuncs())
     if (const Function *Resolver = Indirect.getResolverFunction())
       Resolvers.insert(Resolver);
-  for (size_t Next = 0; Next < Resolvers.size(); ++Next)
-    for (const Instruction &I : instructions(Resolvers[Next]))
-      if (const auto *Call = dyn_cast<CallBase>(&I))
-        if (const Function *Callee = Call->getCalledFunction())
-          Resolvers.insert(Callee);
-  return Resolvers;
+  return withCallees(std::move(Resolvers));
+}
+
+/// These run before the runtime is ready too, and a probe may call them itself.
+static FunctionSet findAllocator(const Module &M) {
+  FunctionSet Parts;
+  for (StringRef Name : {"malloc", "calloc", "realloc", "free", "memalign",
+                         "aligned_alloc", "posix_memalign"})
+    if (const Function *F = M.getFunction(Name))
+      Parts.insert(F);
+  return withCallees(std::move(Parts));
 }
 
 /// Only debug information remembers what the optimiser has inlined.
@@ -79,7 +95,8 @@ public:
         Included(compileGlobs(Options.Include, M.getContext())),
         Excluded(compileGlobs(Options.Exclude, M.getContext())),
         Small(findSmallFunctions(M, Options.MinSize)),
-        Resolvers(findResolvers(M)), Inlined(findInlined(M)) {}
+        Resolvers(findResolvers(M)), Allocator(findAllocator(M)),
+        Inlined(findInlined(M)) {}
 
   Decision decide(Function &F) const;
 
@@ -92,7 +109,8 @@ private:
   SmallVector<GlobPattern, 0> Included;
   SmallVector<GlobPattern, 0> Excluded;
   DenseSet<const Function *> Small;
-  SetVector<const Function *> Resolvers;
+  FunctionSet Resolvers;
+  FunctionSet Allocator;
   DenseSet<const DISubprogram *> Inlined;
 };
 } // namespace
@@ -111,6 +129,8 @@ StringRef Selector::findObstacle(const Function &F) const {
     return "funclet exception handling";
   if (Resolvers.contains(&F))
     return "runs in an ifunc resolver";
+  if (Allocator.contains(&F))
+    return "part of malloc";
   if (Options.CountBlocks && F.size() > JITSCOPE_MAX_BLOCKS)
     return "too many blocks to count";
   return "";

@@ -2,8 +2,10 @@
 
 #include "instrument/SizeRule.h"
 #include "instrument/Attributes.h"
+#include "support/Compat.h"
 
 #include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -20,7 +22,8 @@ static bool hasLoop(const Function &F) {
 }
 
 /// Whether a call takes a bounded, short time, as far as the call site tells.
-static bool isCheap(const CallBase &Call) {
+static bool isCheap(const CallBase &Call,
+                    const TargetLibraryInfoImpl &Library) {
   // The optimiser turns loops into these, so a long one is still a loop.
   if (const auto *Bulk = dyn_cast<AnyMemIntrinsic>(&Call)) {
     constexpr uint64_t MaxCheapBytes = 1024;
@@ -30,19 +33,23 @@ static bool isCheap(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee)
     return false;
-  // What reads no memory is arithmetic, such as sin, which may set errno.
-  return Callee->isIntrinsic() || Callee->hasFnAttribute(attribute::Cheap) ||
-         (Callee->isDeclaration() && Call.onlyWritesMemory() &&
-          Call.getMemoryEffects().getModRef(IRMemLocation::ArgMem) ==
-              ModRefInfo::NoModRef);
+  if (Callee->isIntrinsic() || Callee->hasFnAttribute(attribute::Cheap))
+    return true;
+  // A library function that reads no memory is arithmetic, such as sin. Any
+  // other declaration may be the user's own, and take any time.
+  LibFunc Known;
+  return Callee->isDeclaration() && Library.getLibFunc(*Callee, Known) &&
+         Call.onlyWritesMemory() &&
+         isNoModRef(Call.getMemoryEffects().getModRef(IRMemLocation::ArgMem));
 }
 
 using FunctionSet = SmallDenseSet<const Function *, 4>;
 
 /// Returns the callees that must be small for \p F to be small, or nothing if
 /// \p F is big whatever they are.
-static std::optional<FunctionSet> getDecidingCallees(const Function &F,
-                                                     unsigned MinSize) {
+static std::optional<FunctionSet>
+getDecidingCallees(const Function &F, unsigned MinSize,
+                   const TargetLibraryInfoImpl &Library) {
   if (F.isDeclaration())
     return std::nullopt;
   FunctionSet Callees;
@@ -54,7 +61,7 @@ static std::optional<FunctionSet> getDecidingCallees(const Function &F,
     if (!I.isDebugOrPseudoInst() && ++Size >= MinSize && !AnySize)
       return std::nullopt;
     const auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call || isCheap(*Call))
+    if (!Call || isCheap(*Call, Library))
       continue;
     if (!Call->getCalledFunction())
       return std::nullopt;
@@ -67,12 +74,14 @@ static std::optional<FunctionSet> getDecidingCallees(const Function &F,
 
 DenseSet<const Function *> findSmallFunctions(const Module &M,
                                               unsigned MinSize) {
+  TargetLibraryInfoImpl Library(getTarget(M));
   // Smallness spreads from the leaves upwards, and so never reaches a cycle.
   DenseMap<const Function *, unsigned> UndecidedCallees;
   DenseMap<const Function *, SmallVector<const Function *>> WaitingCallers;
   SmallVector<const Function *> Worklist;
   for (const Function &F : M) {
-    std::optional<FunctionSet> Callees = getDecidingCallees(F, MinSize);
+    std::optional<FunctionSet> Callees =
+        getDecidingCallees(F, MinSize, Library);
     if (!Callees)
       continue;
     if (Callees->empty())

@@ -6,6 +6,7 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -33,6 +34,8 @@ static CallInst *getLastCall(BasicBlock &Block) {
 /// The optimiser merges returns, and the code generator parts them again.
 static bool isReturnedAtOnce(CallInst &Call) {
   BasicBlock *Block = Call.getParent();
+  if (isa<CallBrInst>(Block->getTerminator()))
+    return false;
   BasicBlock *Next = Block->getSingleSuccessor();
   auto *Return =
       dyn_cast<ReturnInst>(Next ? Next->getFirstNonPHIOrDbgOrLifetime()
@@ -45,55 +48,58 @@ static bool isReturnedAtOnce(CallInst &Call) {
   return !Result || Result == &Call;
 }
 
-static bool guaranteesTailCalls(CallingConv::ID Convention) {
-  return Convention == CallingConv::Tail ||
-         Convention == CallingConv::SwiftTail ||
-         Convention == CallingConv::GHC || Convention == CallingConv::HiPE;
-}
-
 bool TailCalls::mayChainForever(const CallInst &Call) const {
-  const Function *Caller = Call.getFunction();
-  if (guaranteesTailCalls(Call.getCallingConv()))
+  if (isa<IntrinsicInst>(Call) || Call.isInlineAsm() || Call.canReturnTwice())
+    return false;
+  // Threaded interpreters dispatch through a pointer, and a lazy JIT gives each
+  // function a module of its own.
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Callee->isDeclaration())
     return true;
-  // Threaded interpreters dispatch like this.
-  if (Call.isIndirectCall())
-    return Call.getFunctionType() == Caller->getFunctionType();
-  unsigned Cycle = CycleOf.lookup(Caller);
-  return Cycle && CycleOf.lookup(Call.getCalledFunction()) == Cycle;
+  unsigned Cycle = CycleOf.lookup(Call.getFunction());
+  return Cycle && CycleOf.lookup(Callee) == Cycle;
 }
 
 SmallVector<CallInst *> TailCalls::findIn(Function &F) const {
   SmallVector<CallInst *> Calls;
+  for (BasicBlock &Block : F)
+    if (CallInst *Call = getLastCall(Block);
+        Call && Call->isTailCall() && !Call->isMustTailCall() &&
+        isReturnedAtOnce(*Call) && mayChainForever(*Call))
+      Calls.push_back(Call);
+  return Calls;
+}
+
+SmallVector<CallInst *> findForcedTailCalls(Function &F) {
+  SmallVector<CallInst *> Calls;
   for (BasicBlock &Block : F) {
     if (CallInst *Call = Block.getTerminatingMustTailCall())
       Calls.push_back(Call);
-    else if (CallInst *Call = Block.getTerminatingDeoptimizeCall())
-      Calls.push_back(Call);
-    else if (CallInst *Call = getLastCall(Block); Call && Call->isTailCall() &&
-                                                  isReturnedAtOnce(*Call) &&
-                                                  mayChainForever(*Call))
+    if (CallInst *Call = Block.getTerminatingDeoptimizeCall())
       Calls.push_back(Call);
   }
   return Calls;
 }
 
-void unshareReturn(CallInst &Call) {
-  BasicBlock *Block = Call.getParent();
-  BasicBlock *Shared = Block->getSingleSuccessor();
-  if (!Shared)
-    return;
-  // This path will bypass the shared block, but must still count as taking it.
-  for (Instruction &I : *Shared)
-    if (isProbeCall(I, Probe::Count))
-      I.clone()->insertBefore(Call.getIterator());
+CallInst *branchToCopy(CallInst &Call, Value *Condition) {
+  BasicBlock *SharedReturn = Call.getParent()->getSingleSuccessor();
+  Instruction *End = SplitBlockAndInsertIfThen(Condition, Call.getIterator(),
+                                               /*Unreachable=*/true);
+  End->getParent()->setName("jitscope.tail");
+  IRBuilder<> Builder(End);
+  // This path bypasses that block, but must still count as taking it.
+  if (SharedReturn)
+    for (Instruction &I : *SharedReturn)
+      if (isProbeCall(I, Probe::Count))
+        Builder.Insert(I.clone());
 
-  Instruction *Jump = Block->getTerminator();
-  Instruction *Return = Shared->getTerminator()->clone();
-  if (Return->getNumOperands() > 0)
-    Return->setOperand(0, &Call);
-  Return->insertBefore(Jump->getIterator());
-  Shared->removePredecessor(Block, /*KeepOneInputPHIs=*/true);
-  Jump->eraseFromParent();
+  auto *Copy = cast<CallInst>(Builder.Insert(Call.clone()));
+  if (Call.getFunction()->getReturnType()->isVoidTy())
+    Builder.CreateRetVoid();
+  else
+    Builder.CreateRet(Copy);
+  End->eraseFromParent();
+  return Copy;
 }
 
 } // namespace jitscope

@@ -8,14 +8,13 @@
 
 namespace jitscope {
 
-/// An exit probe after a tail call would keep the caller's frame alive. For
-/// most calls that costs one frame. For those found here it would break the IR,
-/// or could overflow the stack, so the exit goes before the call, and the
-/// callee appears beside its caller in the tree.
+/// An exit probe after a tail call keeps the caller's frame alive. For most
+/// calls that costs one frame, but a chain of them could overflow the stack.
 class TailCalls {
 public:
   explicit TailCalls(llvm::Module &M);
 
+  /// The ordinary tail calls of \p F that may be part of such a chain.
   llvm::SmallVector<llvm::CallInst *> findIn(llvm::Function &F) const;
 
 private:
@@ -25,8 +24,12 @@ private:
   llvm::DenseMap<const llvm::Function *, unsigned> CycleOf;
 };
 
-/// Gives \p Call a return of its own, if it shares one with other paths.
-void unshareReturn(llvm::CallInst &Call);
+/// The calls that nothing but a return may follow.
+llvm::SmallVector<llvm::CallInst *> findForcedTailCalls(llvm::Function &F);
+
+/// Adds a path for when \p Condition holds, on which a copy of \p Call has a
+/// return of its own. Returns that copy.
+llvm::CallInst *branchToCopy(llvm::CallInst &Call, llvm::Value *Condition);
 
 } // namespace jitscope
 

@@ -8,12 +8,14 @@ using namespace llvm;
 namespace jitscope {
 
 void stripProbes(Module &M) {
-  for (Probe Kind : {Probe::Count, Probe::Counters, Probe::RestorePosition,
-                     Probe::SavePosition, Probe::ExitAll, Probe::Resume,
-                     Probe::Exit, Probe::Enter}) {
+  for (Probe Kind :
+       {Probe::Allocate, Probe::LaunchBegin, Probe::LaunchEnd,
+        Probe::ChunkBegin, Probe::ChunkEnd, Probe::Count, Probe::Counters,
+        Probe::RestorePosition, Probe::SavePosition, Probe::ExitAll,
+        Probe::IsReentered, Probe::Resume, Probe::Exit, Probe::Enter}) {
     for (CallInst *Call : findProbeCalls(M, Kind)) {
       if (!Call->use_empty())
-        Call->replaceAllUsesWith(PoisonValue::get(Call->getType()));
+        Call->replaceAllUsesWith(Constant::getNullValue(Call->getType()));
       Call->eraseFromParent();
     }
     eraseProbeIfUnused(M, Kind);

@@ -17,6 +17,7 @@ using namespace llvm::orc;
 namespace jitscope {
 
 static constexpr StringLiteral RuntimeDylibName = "<jitscope>";
+static constexpr StringLiteral LazyPartitionMark = ".submodule.";
 
 /// LLJIT adds these itself, to provide atexit and the like.
 static bool isPlatformModule(const Module &M) {
@@ -34,7 +35,7 @@ static Description describeModule(const Module &M) {
   if (Exported.size() == 1)
     return Description::of(*Exported.front());
   StringRef Name =
-      StringRef(M.getModuleIdentifier()).split(".submodule.").first;
+      StringRef(M.getModuleIdentifier()).split(LazyPartitionMark).first;
   return {.Name = Name.empty() ? "(unnamed module)" : Name.str(),
           .Role = JITSCOPE_ROLE_MODULE};
 }
@@ -103,13 +104,16 @@ void ProfilingHooks::aroundEmit(ThreadSafeModule &Module, JITDylib &Target,
   Target.addToLinkOrder(makeJITDylibSearchOrder({&Runtime}));
 
   Description Described = Module.withModuleDo(describeModule);
+  bool IsLazy = Module.withModuleDo([](const llvm::Module &M) {
+    return StringRef(M.getModuleIdentifier()).contains(LazyPartitionMark);
+  });
   jitscope_function Descriptor = toDescriptor(Described);
   Progress Current{.IsRecorded = jitscope_compile_begin(&Descriptor, nullptr,
                                                         "optimise") == 0};
   SaveAndRestore Nesting(Innermost, &Current);
   Continue();
   if (Current.IsRecorded)
-    jitscope_compile_end(JITSCOPE_CACHE_OFF, nullptr,
+    jitscope_compile_end(JITSCOPE_CACHE_OFF, IsLazy ? "on first call" : nullptr,
                          Current.HasObject ? nullptr : "no code was generated");
 }
 

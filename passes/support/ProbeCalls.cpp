@@ -47,6 +47,12 @@ static const Declaration &getDeclaration(Probe Kind) {
       DECLARATION(__jitscope_exit),
       DECLARATION(__jitscope_counters),
       DECLARATION(__jitscope_count),
+      DECLARATION(__jitscope_allocate),
+      DECLARATION(__jitscope_launch_begin),
+      DECLARATION(__jitscope_launch_end),
+      DECLARATION(__jitscope_chunk_begin),
+      DECLARATION(__jitscope_chunk_end),
+      DECLARATION(__jitscope_is_reentered),
       DECLARATION(__jitscope_resume),
       DECLARATION(__jitscope_exit_all),
       DECLARATION(jitscope_save_position),
@@ -59,8 +65,8 @@ static const Declaration &getDeclaration(Probe Kind) {
   return Declarations[size_t(Kind)];
 }
 
-/// Whether lowering replaces it. The others work on what lowered probes write.
-static bool isOpaque(Probe Kind) { return Kind <= Probe::Count; }
+/// Whether it may be called often, in code that is still to be optimised.
+static bool isOpaque(Probe Kind) { return Kind <= Probe::Allocate; }
 
 static FunctionCallee declare(Module &M, Probe Kind) {
   LLVMContext &Context = M.getContext();

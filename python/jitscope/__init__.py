@@ -23,3 +23,10 @@ else:
 
     def __dir__() -> list[str]:
         return __all__
+
+
+def load_ipython_extension(shell: object) -> None:
+    """Called by %load_ext jitscope."""
+    from jitscope import _ipython
+
+    _ipython.register(shell)

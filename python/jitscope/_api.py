@@ -5,18 +5,34 @@ from __future__ import annotations
 import json
 import os
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
-from jitscope import _runtime
+from jitscope import _options, _runtime
+from jitscope._active import Listener
 from jitscope._errors import Error
 from jitscope._paths import find_command
 from jitscope._session import Session
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 __all__ = ["Error", "Profile", "load", "profile", "start", "stop"]
 
 _started: list[Profile] = []
+
+
+class _Options(TypedDict, total=False):
+    min_size: int | None
+    include: _options.Globs
+    exclude: _options.Globs
+    blocks: bool
+    internals: bool
+    dispatch: bool
+    allocations: bool
+    log_compilations: bool
+    on_compile: Listener | None
 
 
 class Profile:
@@ -84,30 +100,22 @@ class Profile:
 
 
 @contextmanager
-def profile(
-    *,
-    min_size: int | None = None,
-    include: str | Iterable[str] = (),
-    exclude: str | Iterable[str] = (),
-    blocks: bool = False,
-) -> Iterator[Profile]:
-    """Profile a with block. The options are those of "jitscope run"."""
-    recorded = Profile(Session(_format_options(min_size, include, exclude, blocks)))
+def profile(**options: Unpack[_Options]) -> Iterator[Profile]:
+    """Profile a with block. The options are those of start()."""
+    recorded = _begin(**options)
     try:
         yield recorded
     finally:
         recorded._finish()
 
 
-def start(
-    *,
-    min_size: int | None = None,
-    include: str | Iterable[str] = (),
-    exclude: str | Iterable[str] = (),
-    blocks: bool = False,
-) -> Profile:
-    """Profile until stop(). The options are those of "jitscope run"."""
-    _started.append(Profile(Session(_format_options(min_size, include, exclude, blocks))))
+def start(**options: Unpack[_Options]) -> Profile:
+    """Profile until stop().
+
+    The options are those of "jitscope run": min_size, include, exclude, blocks, internals,
+    dispatch, allocations and log_compilations. on_compile is called as each compilation ends.
+    """
+    _started.append(_begin(**options))
     return _started[-1]
 
 
@@ -131,13 +139,26 @@ def load(path: str | os.PathLike[str]) -> Profile:
     return loaded
 
 
-def _format_options(
-    min_size: int | None, include: str | Iterable[str], exclude: str | Iterable[str], blocks: bool
-) -> str:
-    options = [] if min_size is None else [f"min-size={min_size}"]
-    for name, globs in (("include", include), ("exclude", exclude)):
-        options += [f"{name}={glob}" for glob in ([globs] if isinstance(globs, str) else globs)]
-    for option in options:
-        if ";" in option:
-            raise Error(f"{option!r} cannot hold ';'; pass a list to give several globs")
-    return ";".join([*options, "blocks"] if blocks else options)
+def _begin(
+    *,
+    min_size: int | None = None,
+    include: _options.Globs = (),
+    exclude: _options.Globs = (),
+    blocks: bool = False,
+    internals: bool = False,
+    dispatch: bool = False,
+    allocations: bool = False,
+    log_compilations: bool = False,
+    on_compile: Listener | None = None,
+) -> Profile:
+    options = _options.join(
+        min_size,
+        include,
+        exclude,
+        blocks=blocks,
+        internals=internals,
+        dispatch=dispatch,
+        allocations=allocations,
+        log_compilations=log_compilations,
+    )
+    return Profile(Session(options, on_compile=on_compile))

@@ -11,16 +11,33 @@ from jitscope._errors import Error
 from jitscope._function import Descriptor, Function, encode
 from jitscope._paths import find_native
 
-LLVM_MAJOR = 22
+_llvm_major = 22
 
 
-def _path() -> str:
-    return find_native(f"lib/libjitscope_bridge_llvm{LLVM_MAJOR}.so")
+def use_llvm(major: int) -> None:
+    """Choose the bridge. Each has its own private LLVM, so several can be loaded."""
+    global _llvm_major
+    _llvm_major = major
+
+
+def has_llvm(major: int) -> bool:
+    try:
+        return bool(_path(major))
+    except Error:
+        return False
+
+
+def _path(major: int) -> str:
+    return find_native(f"lib/libjitscope_bridge_llvm{major}.so")
+
+
+def _library() -> ctypes.CDLL:
+    return _load(_llvm_major)
 
 
 @cache
-def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL(_path())
+def _load(major: int) -> ctypes.CDLL:
+    library = ctypes.CDLL(_path(major))
     library.jitscope_bridge_create.restype = c_void_p
     library.jitscope_bridge_dispose.argtypes = [c_void_p]
     library.jitscope_bridge_error.argtypes = [c_void_p]
@@ -28,7 +45,7 @@ def _library() -> ctypes.CDLL:
     library.jitscope_bridge_set_options.argtypes = [c_void_p, c_char_p]
     library.jitscope_bridge_read.argtypes = [c_void_p, c_char_p, c_size_t]
     library.jitscope_bridge_describe.argtypes = [c_void_p, POINTER(Descriptor)]
-    library.jitscope_bridge_mark_cheap.argtypes = [c_void_p, c_char_p]
+    library.jitscope_bridge_set_attribute.argtypes = [c_void_p, c_char_p, c_char_p, c_char_p]
     library.jitscope_bridge_instrument.argtypes = [c_void_p]
     library.jitscope_bridge_skip_reason.argtypes = [c_void_p, c_char_p]
     library.jitscope_bridge_skip_reason.restype = c_char_p
@@ -38,10 +55,6 @@ def _library() -> ctypes.CDLL:
     return library
 
 
-def llvm_major() -> int:
-    return int(_library().jitscope_bridge_llvm_major())
-
-
 def probe_abi_version() -> int:
     return int(_library().jitscope_bridge_probe_abi_version())
 
@@ -49,7 +62,7 @@ def probe_abi_version() -> int:
 @cache
 def build_stamp() -> tuple[int, int]:
     """Return something that changes whenever the passes may have."""
-    status = os.stat(_path())
+    status = os.stat(_path(_llvm_major))
     return status.st_size, status.st_mtime_ns
 
 
@@ -70,8 +83,8 @@ class Module:
     def describe(self, function: Function) -> None:
         self._check(_library().jitscope_bridge_describe(self._handle, Descriptor(function)))
 
-    def mark_cheap(self, symbol: str) -> None:
-        _library().jitscope_bridge_mark_cheap(self._handle, encode(symbol))
+    def set_attribute(self, symbol: str, key: str, value: str = "") -> None:
+        _library().jitscope_bridge_set_attribute(self._handle, *map(encode, (symbol, key, value)))
 
     def instrument(self) -> None:
         _library().jitscope_bridge_instrument(self._handle)

@@ -4,7 +4,7 @@ import ctypes
 from typing import NamedTuple
 
 # jitscope_role in probes.h.
-BODY, ENTRY, LOOP, INTERNAL = range(4)
+BODY, ENTRY, LOOP, INTERNAL, MODULE, REGION, DISPATCH = range(7)
 
 
 class Function(NamedTuple):
@@ -15,6 +15,8 @@ class Function(NamedTuple):
     role: int = BODY
     symbol: str = ""
     skipped: str = ""
+    #: Probe it however small.
+    always: bool = False
 
 
 def encode(text: str) -> bytes:

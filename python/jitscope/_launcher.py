@@ -39,12 +39,23 @@ def _launch(arguments: list[str], interpreter: list[str]) -> None:
         _fail(f"cannot work from {bootstrap}, since PYTHONPATH cannot hold a '{os.pathsep}'")
     os.environ["_JITSCOPE_PYTHON"] = "\n".join(interpreter)
     os.environ["_JITSCOPE_BOOTSTRAP"] = bootstrap
-    # Python ignores this signal, and "jitscope report | head" relies on it.
-    _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
+    _undo_python_start_up()
     try:
         os.execv(find_command(), ["jitscope", *arguments])
     except (Error, OSError) as error:
         _fail(str(error))
+
+
+def _undo_python_start_up() -> None:
+    """What Python has changed about this process would pass to the user's program."""
+    for ignored in (_signal.SIGPIPE, _signal.SIGXFSZ):
+        _signal.signal(ignored, _signal.SIG_DFL)
+    if os.environ.get("LC_CTYPE", "").endswith("UTF-8") and os.path.exists("/proc/self/environ"):
+        with open("/proc/self/environ", "rb") as file:
+            given = dict(entry.partition(b"=")[::2] for entry in file.read().split(b"\0"))
+        del os.environ["LC_CTYPE"]
+        if b"LC_CTYPE" in given:
+            os.environb[b"LC_CTYPE"] = given[b"LC_CTYPE"]
 
 
 def _fail(message: str) -> None:

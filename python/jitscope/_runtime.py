@@ -11,6 +11,7 @@ from jitscope._paths import find_native
 
 # jitscope_cache in recorder.h.
 CACHE_OFF, CACHE_HIT, CACHE_MISS, CACHE_UNCACHEABLE = range(4)
+CACHE_NAMES = ("off", "hit", "miss", "uncacheable")
 
 
 class _Symbol(ctypes.Structure):
@@ -33,6 +34,7 @@ def _library() -> ctypes.CDLL:
     library.jitscope_compile_begin.argtypes = [POINTER(Descriptor), c_char_p, c_char_p]
     library.jitscope_compile_phase.argtypes = [c_char_p]
     library.jitscope_compile_end.argtypes = [c_int, c_char_p, c_char_p]
+    library.jitscope_wrap.argtypes = [POINTER(Descriptor), c_void_p, c_char_p, POINTER(c_void_p)]
     return library
 
 
@@ -74,6 +76,17 @@ def write(snapshot: bytes, path: str | os.PathLike[str]) -> None:
 
 def declare(function: Function, called_directly: bool) -> None:
     _library().jitscope_declare(Descriptor(function), called_directly)
+
+
+def forget_skips() -> None:
+    _library().jitscope_forget_skips()
+
+
+def wrap(function: Function, address: int, c_type: str) -> int | None:
+    wrapper = c_void_p()
+    if error := _library().jitscope_wrap(Descriptor(function), address, encode(c_type), wrapper):
+        raise OSError(error, os.strerror(error))
+    return wrapper.value
 
 
 def begin_compilation(function: Function, part: str, phase: str) -> bool:

@@ -4,34 +4,51 @@ import itertools
 import os
 import sys
 from functools import cache
+from typing import Any
 
-from jitscope import _active, _bridge, _numba
+from jitscope import _active, _bridge, _numba, _options
 from jitscope._runtime import Recording
 
 _CHILDREN_WARNING = "the program started other processes, whose calls are not recorded"
 
 
 class Session:
-    """Sessions may overlap. Code is compiled with the options of the first."""
+    """Sessions may overlap. The options of the first hold until the last has stopped."""
 
-    def __init__(self, options: str, command: str = "") -> None:
-        _bridge.check_options(options)
+    def __init__(
+        self, options: str, command: str = "", on_compile: _active.Listener | None = None
+    ) -> None:
+        _bridge.check_options(_options.for_pass(options))
         _numba.prepare()
-        warnings = _numba.collect_warnings()
-        if _active.options is None:
-            _active.options = options
-        elif options and options != _active.options:
-            warnings.append(f"profiling had already started, so these were ignored: {options}")
         _watch_forks()
         self._processes_before = _count_processes()
+        self._listeners = [on_compile] if on_compile else []
+        if _options.has(options, "log-compilations"):
+            self._listeners.append(_log_compilation)
+        _active.compile_listeners.extend(self._listeners)
 
         self._recording = Recording()
         _active.recordings.append(self._recording)
-        self._recording.set_property("options", _active.options)
+        try:
+            self._switch_on(options)
+        except BaseException:
+            self.stop()
+            raise
         if command:
             self._recording.set_property("command", command)
-        for warning in warnings:
-            self._recording.warn(warning)
+
+    def _switch_on(self, options: str) -> None:
+        code_options = _options.for_code(options)
+        if _active.options is None:
+            _active.options = code_options
+        elif code_options and code_options != _active.options:
+            self._recording.warn(
+                f"profiling had already started, so these were ignored: {code_options}"
+            )
+        _active.times_dispatch |= _options.has(options, "dispatch")
+        self._recording.set_property("host", "numba")
+        self._recording.set_property("options", _active.options)
+        _numba.activate()
 
     def snapshot(self) -> bytes:
         if _count_processes() != self._processes_before:
@@ -43,9 +60,20 @@ class Session:
             return self.snapshot()
         finally:
             _active.recordings.remove(self._recording)
+            for listener in self._listeners:
+                _active.compile_listeners.remove(listener)
             if not _active.recordings:
-                _active.options = None
+                _active.options, _active.times_dispatch = None, False
+                _numba.deactivate()
             self._recording.stop()
+
+
+def _log_compilation(event: dict[str, Any]) -> None:
+    verb = "failed to compile" if event["error"] else "compiled"
+    what = f"{'loaded' if event['cache'] == 'hit' else verb} {event['name']}{event['signature']}"
+    notes = "".join(f"; {event[field]}" for field in ("part", "reason", "error") if event[field])
+    line = f"jitscope: {what} in {event['total_ns'] / 1e6:.0f} ms{notes}"
+    print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), file=sys.stderr)
 
 
 def _count_processes() -> str:

@@ -2,7 +2,7 @@
 ; RUN: %opt -passes='jitscope<min-size=6>' -S %s | FileCheck %s
 
 declare double @sin(double) nounwind willreturn memory(none)
-declare i32 @getpid()
+declare i32 @getpid() nounwind willreturn memory(none)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 
 @buffer = global [64 x i8] zeroinitializer

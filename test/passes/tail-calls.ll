@@ -1,9 +1,12 @@
 ; An ordinary tail call stays inside its caller, unless it could go on for ever:
-; then a frame for each call would overflow the stack.
+; then a frame for each call would overflow the stack, so a function that is
+; already on the stack exits first.
 ; RUN: %opt -passes='jitscope<min-size=0>' -S %s | FileCheck %s
 
 ; CHECK-LABEL: define i32 @even(
-; CHECK:       call void @__jitscope_exit
+; CHECK:       call i32 @__jitscope_is_reentered
+; CHECK:       jitscope.tail:
+; CHECK-NEXT:  call void @__jitscope_exit
 ; CHECK-NEXT:  [[RESULT:%.+]] = tail call i32 @odd
 ; CHECK-NEXT:  ret i32 [[RESULT]]
 define i32 @even(i32 %n) nounwind {

@@ -22,6 +22,9 @@ class Workspace:
             for name, value in os.environ.items()
             if not name.startswith(("NUMBA_", "PYTHON", "JITSCOPE_", "NO_COLOR"))
         }
+        # Another Numba to test against.
+        if site := os.environ.get("JITSCOPE_TEST_SITE"):
+            self.env["PYTHONPATH"] = site
 
     def write(self, name, source):
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -61,24 +61,9 @@ def test_profiles_repeat_and_nest(here):
     with jitscope.profile() as again:
         calls_tiny(1)
     assert calls(again) == {"calls_tiny": 1, "tiny": 1}
-    assert again.rows("compilations") == again.warnings == []
-    """
-    check(here, source)
-
-
-def test_functions_compiled_earlier_are_named(here):
-    source = """
-    from numba import vectorize
-
-    @vectorize(["int64(int64)"], target="parallel")
-    def each(x):
-        return x
-
-    work(5)
-    with jitscope.profile() as p:
-        work(5)
-    [warning] = p.warnings
-    assert warning.startswith("compiled before profiling") and warning.endswith(": each, work")
+    assert again.rows("compilations") == []
+    [warning] = again.warnings
+    assert warning.endswith("whose options still apply: calls_tiny, tiny")
     """
     check(here, source)
 

@@ -1,5 +1,8 @@
 """Probed code must never reach a plain run, nor plain code a profiled one."""
 
+import random
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 KERNELS = """
@@ -81,17 +84,19 @@ def test_function_compiled_after_profiling_uses_the_plain_cache_again(here):
 
 
 def test_profiled_caller_is_not_cached_with_its_unprobed_callee(here):
-    here.write("kernels.py", KERNELS)
     script = """if True:
         import jitscope
         from kernels import *
+        import kernels
         callee(3)
+        kernels.MODULUS = 5
         with jitscope.profile() as p:
             caller(9)
         p.save("profile.jitscope")
     """
+    here.write("kernels.py", KERNELS.replace("% 7", "% MODULUS") + "    MODULUS = 7")
     here.python("-c", script)
-    assert [row["cache"] for row in here.rows("compilations")] == ["uncacheable"]
+    assert here.rows("compilations")[0]["cache"] == "uncacheable"
 
     here.run(here.write("script.py", "from kernels import *; caller(9)"))
     assert here.tree() == {"caller": 1, "caller/callee": 2}
@@ -156,3 +161,59 @@ def test_cached_code_goes_stale(here, change):
     [compilation] = here.rows("compilations")
     assert compilation["cache"] == "miss"
     assert here.functions()["callee"]["file"] == str(here.path / script)
+
+
+STEPS = """
+    import sys, jitscope
+    from kernels import callee, caller
+    from numpy import int32 as I
+
+    for step in sys.argv[1:]:
+        if step == "start":
+            jitscope.start()
+        elif step == "stop":
+            jitscope.stop().save("profile.jitscope")
+        else:
+            print(eval(step))
+"""
+
+
+def test_any_sequence_of_runs_on_one_cache(here):
+    here.write("kernels.py", KERNELS)
+    here.write("steps.py", STEPS)
+    results = {"callee(9)": "22", "caller(9)": "46", "callee(I(2))": "1", "caller(I(2))": "4"}
+    chance = random.Random(4)
+    for _ in range(14):
+        before, during, after = (
+            chance.sample(sorted(results), chance.randint(low, 2)) for low in (0, 1, 0)
+        )
+        mode = chance.choice(["plain", "run", "api", "api"])
+        if mode == "api":
+            output = here.python("steps.py", *before, "start", *during, "stop", *after).stdout
+        else:
+            before = after = []
+            output = (here.run if mode == "run" else here.python)("steps.py", *during).stdout
+        assert output.split() == [results[step] for step in before + during + after]
+        if mode != "plain":
+            callers = sum(step.startswith("caller") for step in during)
+            seen = {name: count for name, count in here.calls().items() if count}
+            assert seen == {"callee": len(during) + callers} | (
+                {"caller": callers} if callers else {}
+            )
+            assert here.warnings() == []
+
+
+def test_processes_writing_at_once(here):
+    here.write("kernels.py", KERNELS)
+    here.write("steps.py", STEPS)
+    steps = ["caller(9)", "caller(I(2))"]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda step: here.run("steps.py", step), steps))
+    # What losing that race leaves behind: each entry of the index leads to the other's code.
+    here.run("steps.py", *steps)
+    first, second, *_ = sorted(here.path.glob("__pycache__/kernels.caller*.nbc")) * 2
+    contents = first.read_bytes()
+    first.write_bytes(second.read_bytes())
+    second.write_bytes(contents)
+    assert here.run("steps.py", *steps).stdout.split() == ["46", "4"]
+    assert here.calls() == {"caller": 2, "callee": 4}

@@ -64,7 +64,7 @@ def test_summary(here):
         "     total      self  self %  calls  function",
         "   4.00 ms  ~1.00 ms   25.0%      1  outer",
         "  ~3.00 ms  ~3.00 ms   75.0%  5,000    inner",
-        "~ marks a time estimated by sampling. Call counts are exact.",
+        "~ marks an estimated time. Call counts are exact.",
         "warning: mind the gap",
     ]
 

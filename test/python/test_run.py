@@ -62,7 +62,7 @@ def test_numba_can_still_be_configured_before_its_import(here):
         import os
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
         import numba, sys
-        print(numba.config.BOUNDSCHECK, vars(numba.__loader__), len(sys.meta_path))
+        print(numba.config.BOUNDSCHECK, vars(numba.__loader__))
     """)
 
 

@@ -32,6 +32,13 @@ def test_recompiles(here):
     assert {row["signature"]: row["calls"] for row in here.rows("signatures")} == expected
     assert [row["signature"] for row in here.rows("compilations")] == list(expected)
 
+    assert [row["reason"] for row in here.rows("compilations")] == [
+        None,
+        "values: dtype float64 -> int64",
+        "values: layout C-contiguous -> strided",
+        "values: access writable -> read-only",
+    ]
+
     [total] = here.rows("functions")
     assert (total["name"], total["line"], total["calls"]) == ("total", 12, 7)
     assert total["file"] == str(here.path / "recompiles.py")

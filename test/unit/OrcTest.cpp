@@ -145,6 +145,31 @@ TEST_F(Orc, LazyJitCompilesEachFunctionUnderItsOwnName) {
   EXPECT_FALSE(Totals.contains("unused"));
 }
 
+TEST_F(Orc, LazyTailRecursionKeepsItsStackAndWarnsOfWaiting) {
+  auto Jit = cantFail(LLLazyJITBuilder().setNumCompileThreads(2).create());
+  profile(*Jit);
+  cantFail(Jit->addLazyIRModule(parseModule(R"(
+    define i32 @ping(i32 %n) {
+      %zero = icmp eq i32 %n, 0
+      br i1 %zero, label %done, label %more
+    more:
+      %result = tail call i32 @pong(i32 %n)
+      ret i32 %result
+    done:
+      ret i32 7
+    }
+    define i32 @pong(i32 %n) {
+      %less = sub i32 %n, 1
+      %result = tail call i32 @ping(i32 %less)
+      ret i32 %result
+    })")));
+  EXPECT_EQ(call(*Jit, "ping", 5'000'000), 7);
+  Jit.reset();
+  EXPECT_EQ(Recording.get("pong").Calls, 5'000'000U);
+  EXPECT_TRUE(
+      collectWarnings(Recording.look()).at(0).starts_with("first calls"));
+}
+
 TEST_F(Orc, NeedsNeitherJitLinkNorProcessSymbols) {
   auto Jit =
       cantFail(LLJITBuilder()

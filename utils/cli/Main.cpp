@@ -40,6 +40,15 @@ static CLI::App *addRunCommand(CLI::App &App, RunOptions &Options) {
   Run->add_option("--exclude", Options.Exclude, "Skip these functions")
       ->type_name("GLOB");
   Run->add_flag("--blocks", Options.Blocks, "Count basic blocks (slower)");
+  const std::pair<std::string, std::string> PythonFlags[] = {
+      {"internals", "Show Numba's own functions, such as np.sort"},
+      {"dispatch", "Time the choice of a signature on calls from Python"},
+      {"allocations", "Count Numba's allocations and their bytes"},
+      {"log-compilations", "Print each compilation as it ends"}};
+  for (const auto &[Flag, Help] : PythonFlags)
+    Run->add_flag_callback(
+        "--" + Flag,
+        [&Options, Name = Flag] { Options.PythonFlags.push_back(Name); }, Help);
   Run->add_option("--entry", Options.Entry,
                   "For IR: call this with ARGS, and print its result")
       ->type_name("NAME");
@@ -82,8 +91,10 @@ static void addReportCommand(CLI::App &App, std::string &Path,
       "  signatures    the same for each set of argument types\n"
       "  tree          who called whom\n"
       "  compilations  each compilation and cache load, in order\n"
+      "  parallel      wall time, thread time and imbalance of each prange\n"
+      "  findings      what to fix, with its cost\n"
       "  blocks        how often each basic block ran, after run --blocks\n\n"
-      "A time marked ~ is estimated by sampling. Calls marked ? or >= belong "
+      "A time marked ~ is an estimate. Calls marked ? or >= belong "
       "to a\nskipped function: run with --include NAME to count them.");
 }
 

@@ -60,7 +60,7 @@ static absl::Status checkGlobs(const RunOptions &Options) {
   return absl::OkStatus();
 }
 
-static std::string formatPassOptions(const RunOptions &Options) {
+static std::string formatOptions(const RunOptions &Options) {
   std::vector<std::string> Parts;
   if (Options.MinSize)
     Parts.push_back(absl::StrCat("min-size=", *Options.MinSize));
@@ -70,6 +70,8 @@ static std::string formatPassOptions(const RunOptions &Options) {
     Parts.push_back("exclude=" + Glob);
   if (Options.Blocks)
     Parts.emplace_back("blocks");
+  Parts.insert(Parts.end(), Options.PythonFlags.begin(),
+               Options.PythonFlags.end());
   return absl::StrJoin(Parts, ";");
 }
 
@@ -124,7 +126,7 @@ static absl::Status runPython(const RunOptions &Options) {
   }
   setenv("PYTHONPATH", SearchPath->c_str(), 1);
   setenv("_JITSCOPE_OUTPUT", Options.Output.c_str(), 1);
-  setenv("_JITSCOPE_OPTIONS", formatPassOptions(Options).c_str(), 1);
+  setenv("_JITSCOPE_OPTIONS", formatOptions(Options).c_str(), 1);
   setenv("_JITSCOPE_QUIET", Options.Quiet ? "1" : "", 1);
   return execute(absl::StrSplit(*Interpreter, '\n'), Options.Program);
 }
@@ -136,6 +138,9 @@ static bool isIR(const fs::path &Program) {
 }
 
 static absl::Status runIR(const RunOptions &Options) {
+  if (!Options.PythonFlags.empty())
+    return absl::InvalidArgumentError("--" + Options.PythonFlags.front() +
+                                      " is for Python programs");
   fs::path Runner =
       fs::read_symlink("/proc/self/exe").replace_filename("jitscope-run-ir");
   if (!fs::exists(Runner))
@@ -144,7 +149,7 @@ static absl::Status runIR(const RunOptions &Options) {
   unsetenv("_JITSCOPE_PYTHON");
   unsetenv("_JITSCOPE_BOOTSTRAP");
   return execute({Runner, Options.Output, Options.Quiet ? "1" : "",
-                  formatPassOptions(Options), Options.Entry},
+                  formatOptions(Options), Options.Entry},
                  Options.Program);
 }
 

@@ -17,6 +17,8 @@ struct RunOptions {
   std::vector<std::string> Include;
   std::vector<std::string> Exclude;
   bool Blocks = false;
+  /// The flags that only Python programs take, without their dashes.
+  std::vector<std::string> PythonFlags;
   std::string Entry;
   bool Quiet = false;
   /// A script, a file of IR, or "-m" and a module, and then the program's own

@@ -46,7 +46,9 @@ std::vector<FunctionTotal> computeFunctionTotals(const Profile &P,
     Total.CallsAreComplete &= B.CallsAreComplete;
     Total.SelfNs += B.SelfNs;
     Total.SelfIsEstimated |= B.SelfIsEstimated;
+    Total.Costs += B.Costs;
     if (Outermost[I]) {
+      Total.ThreadNs += B.ThreadNs;
       Total.TotalNs += B.TotalNs;
       Total.TotalIsEstimated |= B.TotalIsEstimated;
     }

@@ -1,64 +1,99 @@
 //===- MergedTree.cpp - The call tree that reports show -------------------===//
 
 #include "profile/MergedTree.h"
-#include "profile/SelfTime.h"
+#include "profile/Forest.h"
 
 #include "absl/container/flat_hash_map.h"
 
 namespace jitscope {
 
+OutsideCosts &OutsideCosts::operator+=(const OutsideCosts &Other) {
+  EntryCalls += Other.EntryCalls;
+  BoxingNs += Other.BoxingNs;
+  BoxingIsEstimated |= Other.BoxingIsEstimated;
+  DispatchNs += Other.DispatchNs;
+  Allocations += Other.Allocations;
+  AllocatedBytes += Other.AllocatedBytes;
+  return *this;
+}
+
 namespace {
 class TreeMerger {
 public:
   TreeMerger(const Profile &P, const Catalog &Subjects)
-      : P(P), Subjects(Subjects), Signatures(P, Grouping::BySignature) {}
+      : P(P), Subjects(Subjects), Signatures(P, Grouping::BySignature),
+        Forest(buildForest(P)) {}
 
-  void add(const Thread &T);
-  std::vector<Branch> finish();
+  std::vector<Branch> merge();
 
 private:
   using Place = std::optional<size_t>;
 
-  size_t findBranch(Place Parent, size_t Subject);
-  void addCalls(Branch &B, const Node &Callee, const Node &Caller) const;
+  const Function &getFunction(const PlacedNode &N) const {
+    return P.Functions[N.Source->Function];
+  }
+  Place findBranch(const PlacedNode &N, Place Caller);
+  void addCalls(Branch &B, const PlacedNode &Callee) const;
   void markSampled(Place From, size_t To);
+  void add(const PlacedNode &N);
 
   const Profile &P;
   const Catalog &Subjects;
   Catalog Signatures;
+  std::vector<PlacedNode> Forest;
+  std::vector<Place> BranchOf;
   std::vector<Branch> Branches;
   /// By the parent's index plus one, and the subject.
   absl::flat_hash_map<std::pair<size_t, size_t>, size_t> Children;
 };
 } // namespace
 
-size_t TreeMerger::findBranch(Place Parent, size_t Subject) {
-  if (Parent && Branches[*Parent].Subject == Subject)
-    return *Parent;
+TreeMerger::Place TreeMerger::findBranch(const PlacedNode &N, Place Caller) {
+  if (N.Target < BranchOf.size())
+    return BranchOf[N.Target];
+  if (!N.IsFunction)
+    return Caller;
+  size_t Subject = Subjects.getSubjectOf(N.Source->Function);
+  if (Caller) {
+    size_t Calling = Branches[*Caller].Subject;
+    // A function may hold dozens of regions, which would drown the tree.
+    bool IsOwnRegion =
+        getFunction(N).Kind == Role::Region &&
+        getFunction(N).Name == Subjects.getSubjects()[Calling].Name;
+    if (Calling == Subject || IsOwnRegion)
+      return Caller;
+  }
   auto [Found, IsNew] = Children.try_emplace(
-      {Parent ? *Parent + 1 : 0, Subject}, Branches.size());
+      {Caller ? *Caller + 1 : 0, Subject}, Branches.size());
   if (IsNew)
-    Branches.push_back({Figures(), Parent, Subject});
+    Branches.push_back({Figures(), Caller, Subject});
   return Found->second;
 }
 
-void TreeMerger::addCalls(Branch &B, const Node &Callee,
-                          const Node &Caller) const {
-  size_t Signature = Signatures.getSubjectOf(Callee.Function);
-  Role Kind = P.Functions[Callee.Function].Kind;
+void TreeMerger::addCalls(Branch &B, const PlacedNode &Callee) const {
+  size_t Signature = Signatures.getSubjectOf(Callee.Source->Function);
+  Role Kind = getFunction(Callee).Kind;
+  if (Kind == Role::Region)
+    return;
   if (Kind == Role::Loop) {
     // Only the body's own probe can tell how often the loop called it.
     if (!Signatures.getSubjects()[Signature].Skipped.empty())
       B.CallsAreComplete = false;
     return;
   }
+  if (Kind == Role::Entry)
+    B.Costs +=
+        {.EntryCalls = Callee.Source->Calls,
+         .BoxingNs = Callee.SelfNs,
+         .BoxingIsEstimated = Callee.IsSampled || Callee.Source->SharedNs > 0};
   // An entry wrapper has counted this call already. Its count is the one to
   // trust, since the optimiser drops the call to a body that does nothing.
-  if (Kind == Role::Body && Caller.Parent &&
-      P.Functions[Caller.Function].Kind == Role::Entry &&
-      Signatures.getSubjectOf(Caller.Function) == Signature)
+  const PlacedNode &Caller = Forest[Callee.Parent.value_or(0)];
+  if (Kind == Role::Body && Caller.IsFunction &&
+      getFunction(Caller).Kind == Role::Entry &&
+      Signatures.getSubjectOf(Caller.Source->Function) == Signature)
     return;
-  B.Calls += Callee.Calls;
+  B.Calls += Callee.Source->Calls;
 }
 
 /// No clock was read on some calls from \p From to \p To, so samples decide how
@@ -78,45 +113,40 @@ void TreeMerger::markSampled(Place From, size_t To) {
     Branches[*Left].TotalIsEstimated = true;
 }
 
-void TreeMerger::add(const Thread &T) {
-  std::vector<uint64_t> SelfNs = computeSelfTimes(T);
-  std::vector<Place> BranchOf(T.Nodes.size());
-  for (size_t I = 0; I < T.Nodes.size(); ++I) {
-    const Node &N = T.Nodes[I];
-    if (!N.Parent)
-      continue;
-    Place Caller = BranchOf[*N.Parent];
-    Place Folded = N.Target == I ? std::nullopt : BranchOf[N.Target];
-    size_t Own = Folded ? *Folded
-                        : findBranch(Caller, Subjects.getSubjectOf(N.Function));
-    BranchOf[I] = Own;
-    Branches[Own].SelfNs += SelfNs[I];
-    addCalls(Branches[Own], N, T.Nodes[*N.Parent]);
-    if (N.Calls > N.TimedCalls)
-      markSampled(Caller, Own);
-  }
-  // A counted call that was open all along has samples, but no call to show.
-  for (const Sample &S : T.Samples)
-    if (Place Sampled = BranchOf[S.Node];
-        Sampled && Sampled != BranchOf[S.Owner] && !T.Nodes[S.Node].Calls)
-      markSampled(Branches[*Sampled].Parent, *Sampled);
+void TreeMerger::add(const PlacedNode &N) {
+  Place Caller = N.Parent ? BranchOf[*N.Parent] : std::nullopt;
+  Place Own = findBranch(N, Caller);
+  BranchOf.push_back(Own);
+  if (!Own)
+    return;
+  Branch &B = Branches[*Own];
+  B.SelfNs += N.SelfNs;
+  B.ThreadNs += N.ThreadNs;
+  B.Costs += {.DispatchNs = N.Source->DispatchNs,
+              .Allocations = N.Source->Allocations,
+              .AllocatedBytes = N.Source->AllocatedBytes};
+  if (N.IsFunction)
+    addCalls(B, N);
+  if (N.IsSampled || N.IsScaled)
+    markSampled(Caller, *Own);
 }
 
-std::vector<Branch> TreeMerger::finish() {
+std::vector<Branch> TreeMerger::merge() {
+  for (const PlacedNode &N : Forest)
+    add(N);
   for (size_t I = Branches.size(); I-- > 0;) {
     Branch &B = Branches[I];
     B.TotalNs += B.SelfNs;
-    if (B.Parent)
+    if (B.Parent) {
       Branches[*B.Parent].TotalNs += B.TotalNs;
+      Branches[*B.Parent].ThreadNs += B.ThreadNs;
+    }
   }
   return std::move(Branches);
 }
 
 std::vector<Branch> mergeTrees(const Profile &P, const Catalog &Subjects) {
-  TreeMerger Merger(P, Subjects);
-  for (const Thread &T : P.Threads)
-    Merger.add(T);
-  return Merger.finish();
+  return TreeMerger(P, Subjects).merge();
 }
 
 } // namespace jitscope

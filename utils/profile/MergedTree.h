@@ -7,6 +7,21 @@
 
 namespace jitscope {
 
+/// What a function costs besides its own instructions. Callees are not
+/// included.
+struct OutsideCosts {
+  OutsideCosts &operator+=(const OutsideCosts &Other);
+
+  /// Calls from uncompiled code.
+  uint64_t EntryCalls = 0;
+  /// The self time of its entry wrappers, which is part of its own.
+  uint64_t BoxingNs = 0;
+  bool BoxingIsEstimated = false;
+  uint64_t DispatchNs = 0;
+  uint64_t Allocations = 0;
+  uint64_t AllocatedBytes = 0;
+};
+
 struct Figures {
   /// The calls that passed a probe.
   uint64_t Calls = 0;
@@ -14,7 +29,10 @@ struct Figures {
   bool CallsAreComplete = true;
   uint64_t TotalNs = 0;
   uint64_t SelfNs = 0;
-  /// Whether samples, rather than the clock, decided these.
+  /// The total, with parallel workers summed instead of scaled.
+  uint64_t ThreadNs = 0;
+  OutsideCosts Costs;
+  /// Whether samples or scaling, rather than the clock, decided the times.
   bool TotalIsEstimated = false;
   bool SelfIsEstimated = false;
 };

@@ -16,7 +16,15 @@
 
 namespace jitscope {
 
-enum class Role : uint8_t { Body, Entry, Loop, Internal, Module };
+enum class Role : uint8_t {
+  Body,
+  Entry,
+  Loop,
+  Internal,
+  Module,
+  Region,
+  Dispatch
+};
 
 struct Function {
   std::string Name;
@@ -52,6 +60,15 @@ struct Node {
   uint64_t TimedCalls = 0;
   uint64_t ExactNs = 0;
   uint64_t SharedNs = 0;
+  uint64_t DispatchNs = 0;
+  uint64_t Allocations = 0;
+  uint64_t AllocatedBytes = 0;
+  uint64_t Region = 0;
+  uint64_t Serves = 0;
+  uint64_t WorkNs = 0;
+  uint64_t BusiestNs = 0;
+  uint64_t ImbalanceNs = 0;
+  uint64_t LentNs = 0;
 };
 
 struct Sample {
@@ -76,6 +93,7 @@ struct Compilation {
 };
 
 struct Thread {
+  size_t Process = 0;
   bool IsMain = false;
   uint64_t MissedExits = 0;
   std::vector<Node> Nodes;

@@ -16,13 +16,14 @@ namespace jitscope {
 static constexpr uint64_t NewestVersion = 1;
 
 static Role parseRole(const std::string &Name) {
-  if (Name == "entry")
-    return Role::Entry;
-  if (Name == "loop")
-    return Role::Loop;
-  if (Name == "module")
-    return Role::Module;
-  return Name == "internal" ? Role::Internal : Role::Body;
+  constexpr std::pair<std::string_view, Role> Roles[] = {
+      {"entry", Role::Entry},       {"loop", Role::Loop},
+      {"internal", Role::Internal}, {"module", Role::Module},
+      {"region", Role::Region},     {"dispatch", Role::Dispatch}};
+  for (auto [Known, Kind] : Roles)
+    if (Name == Known)
+      return Kind;
+  return Role::Body;
 }
 
 static void expectId(Record &R, size_t Expected) {
@@ -89,7 +90,8 @@ void ProfileBuilder::addBlock(Record &R) {
 
 void ProfileBuilder::addThread(Record &R) {
   Result.Threads.push_back(
-      {.IsMain = R.getFlag("main") && Result.Processes.size() == 1,
+      {.Process = Result.Processes.size() - 1,
+       .IsMain = R.getFlag("main") && Result.Processes.size() == 1,
        .MissedExits = R.getNumber("missed_exits")});
 }
 
@@ -102,7 +104,16 @@ void ProfileBuilder::addNode(Record &R) {
              .Calls = R.getNumber("calls"),
              .TimedCalls = R.getNumber("timed_calls"),
              .ExactNs = R.getNumber("exact_ns"),
-             .SharedNs = R.getNumber("shared_ns")};
+             .SharedNs = R.getNumber("shared_ns"),
+             .DispatchNs = R.getNumber("dispatch_ns"),
+             .Allocations = R.getNumber("allocations"),
+             .AllocatedBytes = R.getNumber("allocated_bytes"),
+             .Region = R.getNumber("region"),
+             .Serves = R.getNumber("serves"),
+             .WorkNs = R.getNumber("work_ns"),
+             .BusiestNs = R.getNumber("busiest_ns"),
+             .ImbalanceNs = R.getNumber("imbalance_ns"),
+             .LentNs = R.getNumber("lent_ns")};
   if (Added.Parent)
     Added.Function = getFunction(R);
   if (Added.Target < Id && !(Added.Parent && Nodes[Added.Target].Parent))

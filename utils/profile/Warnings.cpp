@@ -12,10 +12,14 @@ std::vector<std::string> collectWarnings(const Profile &P) {
   uint64_t LostCalls = 0;
   uint64_t MissedExits = 0;
   uint64_t Unfinished = 0;
+  uint64_t WaitedFor = 0;
   for (const Process &Each : P.Processes)
     LostCalls += Each.LostCalls;
   for (const Thread &T : P.Threads) {
     MissedExits += T.MissedExits;
+    if (!T.IsMain && T.Nodes.empty())
+      WaitedFor += std::ranges::count(T.Compilations, "on first call",
+                                      &Compilation::Reason);
     Unfinished +=
         std::ranges::count_if(T.Compilations, &Compilation::Unfinished);
   }
@@ -33,6 +37,8 @@ std::vector<std::string> collectWarnings(const Profile &P) {
             "until a caller returned, calls and time went to the wrong parent");
   WarnIfAny(Unfinished, "compilations still running at the end",
             "their latest phase is not included");
+  WarnIfAny(WaitedFor, "first calls compiled on another thread",
+            "their callers' times include the wait");
   if (!P.Blocks.empty())
     Warnings.emplace_back(
         "blocks were counted, which slows loops and distorts the times");

@@ -2,7 +2,6 @@
 
 #include "profile/BlockTotals.h"
 #include "report/Columns.h"
-#include "report/Units.h"
 #include "report/Views.h"
 
 namespace jitscope {
@@ -17,10 +16,7 @@ Table makeBlocksTable(const Profile &P) {
   Table T{.Fields = {"name", "signature", "variant", "index", "block", "count",
                      "file", "line"},
           .DefaultSort = "count",
-          .Layout = {{"count", TextColumn::Right,
-                      [](const RowView &R) {
-                        return formatCount(R.getNumber("count"));
-                      }},
+          .Layout = {makeCountColumn("count", "count"),
                      makeNameColumn(),
                      {"block", TextColumn::Left, formatBlock},
                      makeLocationColumn()}};

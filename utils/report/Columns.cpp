@@ -14,16 +14,21 @@ static std::string formatCalls(const RowView &R) {
 
 void addFigureColumns(Table &T, uint64_t WholeNs) {
   T.Fields.insert(T.Fields.end(), {"calls", "calls_seen", "total_ns", "self_ns",
-                                   "estimated", "self_estimated"});
+                                   "estimated", "self_estimated", "thread_ns"});
   auto FormatShare = [WholeNs](const RowView &R) -> std::string {
     if (R.getNumber("total_ns") == 0)
       return "-";
     return formatShare(R.getNumber("self_ns"), WholeNs);
   };
+  auto FormatThreads = [](const RowView &R) {
+    uint64_t Ns = R.getNumber("thread_ns");
+    return Ns == R.getNumber("total_ns") ? "" : formatDuration(Ns);
+  };
   T.Layout.insert(T.Layout.end(),
                   {makeDurationColumn("total", "total_ns", "estimated"),
                    makeDurationColumn("self", "self_ns", "self_estimated"),
                    {"self %", TextColumn::Right, FormatShare},
+                   {"threads", TextColumn::Right, FormatThreads},
                    {"calls", TextColumn::Right, formatCalls}});
 }
 
@@ -31,17 +36,27 @@ void addFigureCells(Row &R, const Figures &Values) {
   R.Cells.insert(R.Cells.end(),
                  {Values.CallsAreComplete ? Cell(Values.Calls) : Cell(),
                   Values.Calls, Values.TotalNs, Values.SelfNs,
-                  Values.TotalIsEstimated, Values.SelfIsEstimated});
+                  Values.TotalIsEstimated, Values.SelfIsEstimated,
+                  Values.ThreadNs});
 }
 
 TextColumn makeDurationColumn(std::string Heading, std::string Field,
                               std::string EstimateField) {
   auto Format = [Field = std::move(Field),
                  EstimateField = std::move(EstimateField)](const RowView &R) {
+    if (R.isNull(Field))
+      return std::string();
     uint64_t Ns = R.getNumber(Field);
     if (R.getFlag(EstimateField))
       return "~" + formatDuration(Ns);
-    return Ns ? formatDuration(Ns) : "-";
+    return Ns ? formatDuration(Ns) : std::string("-");
+  };
+  return {std::move(Heading), TextColumn::Right, Format};
+}
+
+TextColumn makeCountColumn(std::string Heading, std::string Field) {
+  auto Format = [Field = std::move(Field)](const RowView &R) {
+    return R.isNull(Field) ? "" : formatCount(R.getNumber(Field));
   };
   return {std::move(Heading), TextColumn::Right, Format};
 }

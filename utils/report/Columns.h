@@ -19,6 +19,8 @@ void addFigureCells(Row &R, const Figures &Values);
 TextColumn makeDurationColumn(std::string Heading, std::string Field,
                               std::string EstimateField = "");
 
+TextColumn makeCountColumn(std::string Heading, std::string Field);
+
 /// Shows the name, and the signature if the row has one.
 TextColumn makeNameColumn();
 

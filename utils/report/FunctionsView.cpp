@@ -2,26 +2,46 @@
 
 #include "profile/FunctionTotals.h"
 #include "report/Columns.h"
+#include "report/Units.h"
 #include "report/Views.h"
 
 namespace jitscope {
+
+static std::string formatBoxing(const RowView &R) {
+  uint64_t Ns = R.getNumber("boxing_ns");
+  return Ns ? (R.getFlag("boxing_estimated") ? "~" : "") + formatDuration(Ns)
+            : "";
+}
 
 Table makeFunctionsTable(const Profile &P, Grouping By) {
   Catalog Subjects(P, By);
   std::vector<FunctionTotal> Totals = computeFunctionTotals(P, Subjects);
   uint64_t WholeNs = 0;
-  for (const FunctionTotal &Total : Totals)
+  // These two are options, and 0 must not stand for "not measured".
+  bool TimedDispatch = false;
+  bool CountedAllocations =
+      P.Processes.front().Properties.contains("allocations");
+  for (const FunctionTotal &Total : Totals) {
     WholeNs += Total.SelfNs;
+    TimedDispatch |= Total.Costs.DispatchNs > 0;
+    CountedAllocations |= Total.Costs.Allocations > 0;
+  }
 
   bool BySignature = By == Grouping::BySignature;
   Table T{.Fields = {"name", "file", "line"}, .DefaultSort = "self_ns"};
   addFigureColumns(T, WholeNs);
-  T.Fields.insert(T.Fields.end(), {"compile_ns", "skipped"});
+  T.Fields.insert(T.Fields.end(),
+                  {"compile_ns", "skipped", "boxing_ns", "boxing_estimated",
+                   "dispatch_ns", "allocations", "allocated_bytes"});
   if (BySignature)
     T.Fields.insert(T.Fields.end(), {"signature", "symbol"});
   T.Layout.insert(
       T.Layout.end(),
       {makeDurationColumn("compile", "compile_ns"),
+       {"boxing", TextColumn::Right, formatBoxing},
+       makeDurationColumn("dispatch", "dispatch_ns"),
+       makeCountColumn("allocations", "allocations"),
+       makeCountColumn("bytes", "allocated_bytes"),
        makeNameColumn(),
        makeLocationColumn(),
        {"skipped", TextColumn::Left,
@@ -32,7 +52,13 @@ Table makeFunctionsTable(const Profile &P, Grouping By) {
     Row &R = T.Rows.emplace_back();
     R.Cells = {S.Name, orNull(S.File), orNull(S.Line)};
     addFigureCells(R, Total);
-    R.Cells.insert(R.Cells.end(), {Total.CompileNs, orNull(S.Skipped)});
+    R.Cells.insert(
+        R.Cells.end(),
+        {Total.CompileNs, orNull(S.Skipped), Total.Costs.BoxingNs,
+         Total.Costs.BoxingIsEstimated,
+         TimedDispatch ? Cell(Total.Costs.DispatchNs) : Cell(),
+         CountedAllocations ? Cell(Total.Costs.Allocations) : Cell(),
+         CountedAllocations ? Cell(Total.Costs.AllocatedBytes) : Cell()});
     if (BySignature)
       R.Cells.insert(R.Cells.end(), {S.Signature, orNull(S.Symbol)});
   }

@@ -38,6 +38,8 @@ static constexpr View Views[] = {
      [](const Profile &P) { return makeTreeTable(P, Grouping::BySignature); },
      NothingRan},
     {"compilations", makeCompilationsTable, "Nothing was compiled."},
+    {"parallel", makeParallelTable, "No parallel loop ran."},
+    {"findings", makeFindingsTable, "Nothing stands out."},
     {"blocks", makeBlocksTable,
      "No block was counted. Use --blocks, or the pass option blocks."},
 };
@@ -58,15 +60,18 @@ static absl::Status writeForPeople(std::ostream &Out, const Profile &P,
                                    const View &V,
                                    const ReportOptions &Options) {
   // With these, the summary fits 24 lines of 80 columns.
-  constexpr size_t SummaryRows = 11;
-  constexpr size_t SummaryNameWidth = 38;
+  constexpr size_t SummaryRows = 12;
+  constexpr size_t SummaryWidth = 80;
   bool IsSummary = V.MakeTable == makeSummaryTable;
   Palette Colours = Options.Colours;
 
   Table T = IsSummary ? makeTreeTable(P, Grouping::ByFunction) : V.MakeTable(P);
   Selection Wanted = Options.Rows;
-  if (IsSummary && !Wanted.Top)
-    Wanted.Top = SummaryRows;
+  std::vector<std::string> Findings;
+  if (IsSummary) {
+    Findings = summariseFindings(P, Colours);
+    Wanted.Top = Wanted.Top.value_or(SummaryRows - Findings.size());
+  }
   absl::StatusOr<SelectedRows> Rows =
       selectRows(T, Wanted, /*ForIndenting=*/true);
   if (!Rows.ok())
@@ -82,7 +87,7 @@ static absl::Status writeForPeople(std::ostream &Out, const Profile &P,
   else if (!Rows->Indices.empty())
     HasEstimates |=
         writeText(Out, T, Rows->Indices, Colours,
-                  IsSummary ? std::optional(SummaryNameWidth) : std::nullopt);
+                  IsSummary ? std::optional(SummaryWidth) : std::nullopt);
   else if (Rows->Omitted == 0)
     Out << "No function's name matches the filter.\n";
 
@@ -91,11 +96,13 @@ static absl::Status writeForPeople(std::ostream &Out, const Profile &P,
                          "  and " + formatCount(Rows->Omitted, "more row"))
         << '\n';
   if (HasEstimates)
-    Out << Colours.paint(Style::Faint, "~ marks a time estimated by sampling. "
-                                       "Call counts are exact.")
+    Out << Colours.paint(Style::Faint,
+                         "~ marks an estimated time. Call counts are exact.")
         << '\n';
   if (IsSummary)
     writeSkipped(Out, P);
+  for (const std::string &Line : Findings)
+    Out << Line << '\n';
   writeWarnings(Out, P, Colours);
   return absl::OkStatus();
 }

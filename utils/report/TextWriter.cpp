@@ -66,14 +66,17 @@ bool writeText(std::ostream &Out, const Table &T, const RowIndices &Rows,
   bool HasEstimates = false;
   for (size_t Line = 0; Line <= Rows.size(); ++Line) {
     std::string Output;
+    size_t Start = 2;
     for (const auto &[Column, Texts, Width] : Filled) {
       std::string Text = Texts[Line];
       if (MaxWidth && Column == Filled.back().Column)
-        Text = shorten(Text, *MaxWidth);
+        Text = shorten(
+            Text, std::max<size_t>(*MaxWidth - std::min(*MaxWidth, Start), 8));
       std::string Padding(Width - std::min(Width, countCharacters(Text)), ' ');
       bool IsFigure = Column->Align == TextColumn::Right;
       HasEstimates |= IsFigure && Text.starts_with('~');
       Text = Colours.paint(Line == 0 ? Style::Bold : Column->Paint, Text);
+      Start += Width + 2;
       Output += "  ";
       Output += IsFigure ? Padding + Text : Text + Padding;
     }

@@ -14,6 +14,8 @@ Table makeFunctionsTable(const Profile &P, Grouping By);
 Table makeTreeTable(const Profile &P, Grouping By);
 Table makeCompilationsTable(const Profile &P);
 Table makeBlocksTable(const Profile &P);
+Table makeParallelTable(const Profile &P);
+Table makeFindingsTable(const Profile &P);
 
 /// One row: the summary for programs.
 Table makeSummaryTable(const Profile &P);
@@ -24,6 +26,9 @@ bool writeWallTime(std::ostream &Out, const Profile &P, Palette Colours);
 
 /// The part that comes after: what has no probe, and so is not in the tree.
 void writeSkipped(std::ostream &Out, const Profile &P);
+
+/// The lines that end it.
+std::vector<std::string> summariseFindings(const Profile &P, Palette Colours);
 
 } // namespace jitscope
 

@@ -11,8 +11,9 @@ namespace jitscope {
 
 using RowIndices = std::vector<size_t>;
 
-/// Cuts the last column to \p MaxWidth, if given. Columns with nothing in them
-/// are left out. Returns whether any figure carries the mark of an estimate.
+/// Cuts the last column so that lines fit \p MaxWidth, if given. Columns with
+/// nothing in them are left out. Returns whether any figure carries the mark of
+/// an estimate.
 bool writeText(std::ostream &Out, const Table &T, const RowIndices &Rows,
                Palette Colours, std::optional<size_t> MaxWidth = std::nullopt);
 

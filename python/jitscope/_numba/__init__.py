@@ -11,6 +11,7 @@ from jitscope._import_hook import when_imported
 from jitscope._numba import versions
 
 _prepared = False
+_installed = False
 _failure = ""
 
 
@@ -25,22 +26,37 @@ def prepare() -> None:
         raise Error(_failure)
 
 
-def collect_warnings() -> list[str]:
-    """Say what a recording that starts now will not see."""
-    if "numba" not in sys.modules:
-        return []
-    from jitscope._numba import unseen
+def activate() -> None:
+    """Bring in what was compiled before, and warn of what cannot be."""
+    if _installed:
+        from jitscope._numba import dispatch, earlier, naming, unseen
 
-    return unseen.collect_warnings()
+        dispatch.update()
+        compiled = unseen.find_compiled()
+        naming.note_earlier_overloads()
+        unseen.declare_again(compiled)
+        earlier.take_over(compiled)
+        unseen.warn_of_the_rest(compiled)
+
+
+def deactivate() -> None:
+    if _installed:
+        from jitscope._numba import dispatch, earlier
+
+        dispatch.update()
+        earlier.give_back()
 
 
 def _install() -> None:
-    global _failure
+    global _failure, _installed
     try:
-        versions.check_imported()
-        from jitscope._numba import hooks
+        versions.check_imported(sys.modules["numba"])
+        from jitscope._numba import dispatch, hooks, pytensor_ops
 
         hooks.install()
+        _installed = True
+        dispatch.update()
+        pytensor_ops.install()
     except (Error, ImportError, OSError) as error:
         # This may be inside the program's own import statement, which must not fail.
         _failure = str(error)

@@ -12,7 +12,7 @@ from numba.core.caching import IndexDataCacheFile
 from numba.core.codegen import JITCPUCodegen
 
 from jitscope import _active, _bridge, _runtime
-from jitscope._numba import compilations, contents
+from jitscope._numba import compilations, contents, naming
 from jitscope._numba.linking import variant_tag
 
 Original = Callable[..., Any]
@@ -28,20 +28,24 @@ class _ProfiledFile:
             _bridge.build_stamp(),
             cache._py_func.__code__.co_filename,
         )
-        name = f"{cache._impl.filename_base}.jitscope-{variant_tag(options)}"
+        # PyTensor gives equal graphs one cache entry, whatever their names.
+        tag = variant_tag(f"{options};{naming.describe(cache._py_func).name}")
+        name = f"{cache._impl.filename_base}.jitscope-{tag}"
+        self._stamp = stamp
         self._file = IndexDataCacheFile(cache._cache_path, name, stamp)
         self.contents = known
         self.saved = False
 
     def load(self, key: Any) -> Any:
         entry = self._file.load(key)
-        if entry is None:
+        # Two processes that save at once can leave the index pointing at the other's entry.
+        if entry is None or entry[0] != (key, self._stamp):
             return None
-        self.contents, data = entry
+        _, self.contents, data = entry
         return data
 
     def save(self, key: Any, data: Any) -> None:
-        self._file.save(key, (self.contents, data))
+        self._file.save(key, ((key, self._stamp), self.contents, data))
         self.saved = True
 
     def flush(self) -> None:
@@ -73,6 +77,8 @@ def _report(status: int, reason: str = "") -> None:
 
 
 def load(original: Original, cache: Any, sig: Any, target_context: Any) -> Any:
+    if compilations.avoids_cache():
+        return None
     options = _active.options
     is_for_cpu = isinstance(target_context.codegen(), JITCPUCodegen)
     if options is None or not cache._enabled or not is_for_cpu:
@@ -89,6 +95,8 @@ def load(original: Original, cache: Any, sig: Any, target_context: Any) -> Any:
 
 
 def save(original: Original, cache: Any, sig: Any, data: Any) -> None:
+    if compilations.avoids_cache():
+        return
     library = _library_of(data)
     if not cache._enabled or not isinstance(getattr(library, "codegen", None), JITCPUCodegen):
         original(cache, sig, data)

@@ -5,6 +5,7 @@ Numba's own events miss cache loads, ufuncs and cfuncs, so these hooks wrap each
 
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from jitscope import _active, _runtime
 from jitscope._function import INTERNAL, Function
-from jitscope._numba import contents, naming
+from jitscope._numba import contents, naming, reasons
 
 Original = Callable[..., Any]
 
@@ -32,6 +33,13 @@ class Compilation:
     cache_reason: str = ""
     #: Functions that Numba has inlined into it, before LLVM could see them.
     inlined: set[Function] = field(default_factory=set)
+    #: The line of the parallel loop that is being lowered.
+    loop_line: int = 0
+
+    def is_of(self, lowered: FunctionType) -> bool:
+        # Numba writes a function of its own around a stencil's kernel.
+        is_stencil = lowered.__name__.startswith("__numba_stencil")
+        return self.source is not None and (lowered is self.source or is_stencil)
 
 
 class _ThreadState(threading.local):
@@ -39,6 +47,7 @@ class _ThreadState(threading.local):
         self.open: list[Compilation] = []
         #: The current phase of each open compilation that the runtime knows of.
         self.phases: list[str] = []
+        self.avoids_cache = False
 
 
 _thread = _ThreadState()
@@ -46,6 +55,19 @@ _thread = _ThreadState()
 
 def current() -> Compilation | None:
     return _thread.open[-1] if _thread.open else None
+
+
+def avoids_cache() -> bool:
+    return _thread.avoids_cache
+
+
+@contextmanager
+def without_cache() -> Iterator[None]:
+    previous, _thread.avoids_cache = _thread.avoids_cache, True
+    try:
+        yield
+    finally:
+        _thread.avoids_cache = previous
 
 
 @contextmanager
@@ -78,7 +100,9 @@ def _room_for_hooks() -> Iterator[None]:
 
 
 @contextmanager
-def _compiling(function: Function, source: FunctionType | None, part: str = "") -> Iterator[None]:
+def compiling(
+    function: Function, source: FunctionType | None, part: str = "", reason: str = ""
+) -> Iterator[None]:
     is_internal = function.role == INTERNAL
     compilation = Compilation(function, None if is_internal else source)
     # Numba's own functions count towards the function that needs them.
@@ -90,7 +114,7 @@ def _compiling(function: Function, source: FunctionType | None, part: str = "") 
     if is_recorded:
         _thread.phases.append("frontend")
     _thread.open.append(compilation)
-    error = ""
+    error, start_ns = "", time.monotonic_ns()
     try:
         with _room_for_hooks():
             yield
@@ -104,10 +128,22 @@ def _compiling(function: Function, source: FunctionType | None, part: str = "") 
         _thread.open.pop()
         if is_recorded:
             _thread.phases.pop()
-            _runtime.end_compilation(compilation.cache, compilation.cache_reason, error)
+            reason = "; ".join(filter(None, (compilation.cache_reason, reason)))
+            _runtime.end_compilation(compilation.cache, reason, error)
+            event = {
+                "name": function.name,
+                "signature": function.signature,
+                "part": part or None,
+                "total_ns": time.monotonic_ns() - start_ns,
+                "cache": _runtime.CACHE_NAMES[compilation.cache],
+                "reason": reason or None,
+                "error": error or None,
+            }
+            if not is_internal:
+                _active.announce_compilation(event)
 
 
-def _parse_arguments(signature: Any) -> tuple[Any, ...] | None:
+def parse_arguments(signature: Any) -> tuple[Any, ...] | None:
     try:
         return tuple(sigutils.normalize_signature(signature)[0])
     except Exception:
@@ -117,16 +153,17 @@ def _parse_arguments(signature: Any) -> tuple[Any, ...] | None:
 
 def _compile_if_new(original: Original, dispatcher: Any, signature: Any, part: str = "") -> Any:
     with global_compiler_lock:
-        arguments = _parse_arguments(signature)
+        arguments = parse_arguments(signature)
         # Type inference asks again and again for what has been compiled already.
         if arguments is None or arguments in dispatcher.overloads or not dispatcher._can_compile:
             return original(dispatcher, signature)
         source = dispatcher.py_func
         if part:
             whole = _find_whole(dispatcher) or naming.describe(source)
-            scope = _compiling(whole, None, part)
+            scope = compiling(whole, None, part)
         else:
-            scope = _compiling(naming.describe(source, arguments), source)
+            reason = reasons.explain(source, arguments, dispatcher.overloads)
+            scope = compiling(naming.describe(source, arguments), source, reason=reason)
         with scope:
             result = original(dispatcher, signature)
         if not part:
@@ -162,20 +199,28 @@ def compile_with_block(original: Original, dispatcher: Any, sig: Any) -> Any:
 
 def compile_cfunc(original: Original, cfunc: Any) -> Any:
     source = cfunc._pyfunc
-    with global_compiler_lock, _compiling(naming.describe(source, cfunc._sig.args), source):
+    with global_compiler_lock, compiling(naming.describe(source, cfunc._sig.args), source):
         return original(cfunc)
 
 
 def compile_ufunc(original: Original, dispatcher: Any, sig: Any, *args: Any) -> Any:
-    source = dispatcher.py_func
-    with global_compiler_lock, _compiling(naming.describe(source, _parse_arguments(sig)), source):
+    source, arguments = dispatcher.py_func, parse_arguments(sig)
+    reason = reasons.explain(source, arguments or (), (old.args for old in dispatcher.overloads))
+    with global_compiler_lock, compiling(naming.describe(source, arguments), source, "", reason):
         return original(dispatcher, sig, *args)
+
+
+def compile_stencil(original: Original, stencil: Any, *args: Any) -> Any:
+    source = stencil.kernel_ir.func_id.func
+    # The argument types follow five other parameters.
+    with global_compiler_lock, compiling(naming.describe(source, args[5:]), source):
+        return original(stencil, *args)
 
 
 @contextmanager
 def _compiling_loop(kernel: Any) -> Iterator[None]:
     body = contents.get(kernel.library).body or Function("numba.ufunc", role=INTERNAL)
-    with global_compiler_lock, _compiling(body, None, "ufunc loop"):
+    with global_compiler_lock, compiling(body, None, "ufunc loop"):
         yield
 
 

@@ -19,15 +19,25 @@ class Contents:
     #: The user's function that it was made for, with the body's symbol.
     body: Function | None = None
     is_recursive: bool = False
+    #: Whether its own code, rather than what it links, was compiled while profiling.
+    was_profiled: bool = False
+    #: For a jitclass's stub, the symbol that Python calls.
+    stub: str = ""
+    #: What else to probe in it.
+    sites: list[Function] = field(default_factory=list)
     #: That body and its wrappers, if they have no probe.
     skipped: list[Function] = field(default_factory=list)
     #: Callees that it reaches without a wrapper, and that are skipped or may be.
     direct_callees: set[Function] = field(default_factory=set)
 
-    def add_callee(self, callee: "Contents") -> None:
+    def add_callee(self, callee: "Contents", through_wrapper: bool = False) -> None:
         self.variants |= callee.variants
         self.has_probes |= callee.has_probes
-        self.direct_callees.update(callee.skipped, callee.direct_callees)
+        self.direct_callees |= callee.direct_callees
+        if through_wrapper:
+            self.skipped += callee.skipped
+        else:
+            self.direct_callees.update(callee.skipped)
 
     def declare(self) -> None:
         for function in self.skipped:

@@ -11,14 +11,18 @@ from collections.abc import Callable
 from typing import Any
 
 from jitscope._errors import Error
-from jitscope._numba import cache, compilations, linking, probes
+from jitscope._numba import cache, compilations, earlier, linking, naming, parallel, probes
 from jitscope._numba.versions import ADVICE
 
 Hook = Callable[..., Any]
 
 # Each hook takes the function that it replaces, and then that function's arguments.
 _HOOKS: dict[str, Hook] = {
-    "core.dispatcher:Dispatcher.compile": compilations.compile_function,
+    "core.dispatcher:Dispatcher.compile": earlier.compile_function,
+    "core.dispatcher:Dispatcher.get_call_template": earlier.resolve_call,
+    "core.dispatcher:Dispatcher.disable_compile": earlier.disable_compile,
+    "core.typing.templates:_OverloadFunctionTemplate._get_jit_decorator": naming.note_overload,
+    "stencils.stencil:StencilFunc._stencil_wrapper": compilations.compile_stencil,
     "core.dispatcher:LiftedLoop.compile": compilations.compile_lifted_loop,
     "core.dispatcher:LiftedWith.compile": compilations.compile_with_block,
     "core.ccallback:CFunc.compile": compilations.compile_cfunc,
@@ -33,6 +37,9 @@ _HOOKS: dict[str, Hook] = {
     "core.codegen:JITCodeLibrary._optimize_final_module": probes.optimise_and_instrument,
     "core.codegen:JITCodeLibrary._get_module_for_linking": linking.get_unlowered_module,
     "core.codegen:AOTCodeLibrary._optimize_final_module": linking.strip_and_optimise,
+    "core.lowering:Lower._lower_call_RecursiveCall": linking.lower_recursive_call,
+    "parfors.parfor_lowering:_create_gufunc_for_parfor_body": parallel.note_loop_line,
+    "np.ufunc.parallel:build_gufunc_kernel": parallel.build_launcher,
     "core.compiler:Flags.get_mangle_string": linking.tag_symbols,
     "core.caching:Cache._load_overload": cache.load,
     "core.caching:Cache._save_overload": cache.save,

@@ -78,3 +78,24 @@ def tag_symbols(original: Original, flags: Any) -> str:
 
 def variant_tag(options: str) -> str:
     return hashlib.sha256(encode(f"{_bridge.probe_abi_version()};{options}")).hexdigest()[:8]
+
+
+def use_own_copies(library: Any) -> None:
+    """The linker would prefer an earlier copy of a callee, and Numba's own count nothing."""
+    for function in library._final_module.functions:
+        if not function.is_declaration and function.linkage == binding.Linkage.linkonce_odr:
+            function.linkage = "internal"
+
+
+def lower_recursive_call(original: Original, lowering: Any, callee: Any, *args: Any) -> Any:
+    """Numba guesses the callee's symbol from the caller's, whose tag may be another."""
+    _expression, signature = args
+    compiled = callee.dispatcher_type.dispatcher.overloads.get(signature.args)
+    if compiled is None or compiled.fndesc.uid != callee.get_overloads(signature.args).uid:
+        return original(lowering, callee, *args)
+    contents.edit(lowering.library).add_callee(contents.get(compiled.library))
+    own_tags, lowering.fndesc.abi_tags = lowering.fndesc.abi_tags, compiled.fndesc.abi_tags
+    try:
+        return original(lowering, callee, *args)
+    finally:
+        lowering.fndesc.abi_tags = own_tags

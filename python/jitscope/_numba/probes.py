@@ -9,7 +9,7 @@ from numba.core.generators import GeneratorDescriptor
 from numba.core.itanium_mangler import prepend_namespace
 from numba.core.types import RecursiveCall
 
-from jitscope import _active, _bridge
+from jitscope import _active, _bridge, _options
 from jitscope._errors import Error
 from jitscope._function import ENTRY, INTERNAL, LOOP, Function
 from jitscope._numba import compilations, contents, linking, naming
@@ -18,6 +18,22 @@ Original = Callable[..., Any]
 
 _CHEAP_SYMBOLS = ("NRT_incref", "NRT_decref")
 
+# By the position of the size among their parameters.
+_ALLOCATORS = {
+    "NRT_Allocate": 0,
+    "NRT_MemInfo_alloc": 0,
+    "NRT_MemInfo_alloc_aligned": 0,
+    "NRT_MemInfo_alloc_dtor": 0,
+    "NRT_MemInfo_alloc_dtor_safe": 0,
+    "NRT_MemInfo_alloc_safe": 0,
+    "NRT_MemInfo_alloc_safe_aligned": 0,
+    "NRT_MemInfo_alloc_safe_aligned_external": 0,
+    "NRT_MemInfo_new_varsize": 0,
+    "NRT_MemInfo_new_varsize_dtor": 0,
+    "NRT_MemInfo_varsize_alloc": 1,
+    "NRT_MemInfo_varsize_realloc": 1,
+}
+
 
 def note_lowered_function(original: Original, lowering: Any, fndesc: Any) -> None:
     original(lowering, fndesc)
@@ -25,6 +41,7 @@ def note_lowered_function(original: Original, lowering: Any, fndesc: Any) -> Non
         return
     known = contents.edit(lowering.library)
     known.variants.add(_active.options)
+    known.was_profiled = _active.options is not None
 
     compilation = compilations.current()
     if _active.options is None or compilation is None:
@@ -32,7 +49,10 @@ def note_lowered_function(original: Original, lowering: Any, fndesc: Any) -> Non
     recursive_callees = _find_recursive_callees(fndesc)
     known.direct_callees |= compilation.inlined | recursive_callees
     # Array expressions and parallel loops are lowered on the way, as functions of their own.
-    if lowering.func_ir.func_id.func is not compilation.source:
+    lowered = lowering.func_ir.func_id.func
+    if naming.is_class_stub(lowered):
+        known.stub = fndesc.llvm_cpython_wrapper_name
+    if not compilation.is_of(lowered):
         return
     # As in Python, a generator is called once per resumption, and making it is not a call.
     if lowering.generator_info is None or isinstance(fndesc, GeneratorDescriptor):
@@ -81,17 +101,17 @@ def optimise_and_instrument(original: Original, library: Any) -> None:
         original(library)
 
     known.variants.add(options)
-    for callee in library._linking_libraries:
-        known.add_callee(contents.get(callee))
     offered = [] if options is None else _find_probe_sites(library)
+    for callee in map(contents.get, library._linking_libraries):
+        known.add_callee(callee, through_wrapper=bool(known.stub and offered))
 
     if offered or known.has_probes:
         with compilations.phase("instrument"):
             try:
-                known.skipped = _rewrite(library, offered, options or "")
+                known.skipped += _rewrite(library, offered, options or "")
             except (Error, RuntimeError) as error:
                 # The module is as Numba left it, and any probes that it links still work.
-                known.skipped = [
+                known.skipped += [
                     site._replace(skipped="instrumentation failed") for site in offered
                 ]
                 known.variants.add(None)
@@ -103,20 +123,24 @@ def optimise_and_instrument(original: Original, library: Any) -> None:
 
 def _find_probe_sites(library: Any) -> list[Function]:
     """Return what this library itself defines for the user's functions."""
-    candidates = []
-    if body := contents.edit(library).body:
+    known = contents.edit(library)
+    callees = {contents.get(callee).body for callee in library._linking_libraries}
+    kernels = [callee for callee in callees if callee]
+    candidates = list(known.sites)
+    if body := known.body:
         candidates += [
             body,
             body._replace(role=ENTRY, symbol=prepend_namespace(body.symbol, ns="cpython")),
             body._replace(role=ENTRY, symbol=f"cfunc.{body.symbol}"),
         ]
-    else:
-        for callee in library._linking_libraries:
-            if kernel := contents.get(callee).body:
-                candidates += [
-                    kernel._replace(role=LOOP, symbol=prefix + kernel.symbol)
-                    for prefix in ("__ufunc__.", "__gufunc__.")
-                ]
+    elif known.stub and len(kernels) == 1:
+        candidates.append(kernels[0]._replace(role=ENTRY, symbol=known.stub))
+    elif not known.sites:
+        candidates += [
+            kernel._replace(role=LOOP, symbol=prefix + kernel.symbol)
+            for kernel in kernels
+            for prefix in ("__ufunc__.", "__gufunc__.")
+        ]
     return [site for site in candidates if _defines(library, site.symbol)]
 
 
@@ -131,12 +155,16 @@ def _instrument(
     module: _bridge.Module, library: Any, offered: list[Function], options: str
 ) -> None:
     # Numba's exceptions are return codes, so no landing pads are needed.
-    module.set_options(f"{options};no-pads")
+    module.set_options(f"{_options.for_pass(options)};no-pads")
     module.read(library._final_module.as_bitcode())
     for function in offered:
         module.describe(function)
+        if function.always:
+            module.set_attribute(function.symbol, "jitscope-probe", "always")
     for symbol in _CHEAP_SYMBOLS:
-        module.mark_cheap(symbol)
+        module.set_attribute(symbol, "jitscope-cheap")
+    for symbol, position in _ALLOCATORS.items() if _options.has(options, "allocations") else ():
+        module.set_attribute(symbol, "jitscope-allocator", str(position))
     module.instrument()
 
 
@@ -145,7 +173,7 @@ def _probe_early(library: Any, body: Function, options: str) -> None:
 
     Entry and exit probes do not hinder the function's own loops, but block counters would.
     """
-    if "blocks" in options.split(";"):
+    if _options.has(options, "blocks"):
         contents.edit(library).direct_callees.add(body._replace(skipped="may be inlined in itself"))
         return
     with _bridge.open_module() as module:
@@ -162,4 +190,6 @@ def _rewrite(library: Any, offered: list[Function], options: str) -> list[Functi
         module.lower()
         linking.replace_module(library, module.write())
     linking.keep_for_callers(library, unlowered)
+    if _options.has(options, "allocations"):
+        linking.use_own_copies(library)
     return [function for function in decided if function.skipped]

@@ -1,8 +1,8 @@
-"""Finds the functions that a new recording will not see."""
+"""Finds what has been compiled so far, and names what a new recording will not see."""
 
 import gc
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from numba.core.ccallback import CFunc
@@ -10,47 +10,71 @@ from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
 from numba.np.ufunc.ufuncbuilder import UFuncDispatcher
 
+from jitscope import _active, _runtime
 from jitscope._function import INTERNAL
-from jitscope._numba import contents, naming
+from jitscope._numba import contents, earlier, naming
 
 _MAX_NAMES = 20
 
 
-def collect_warnings() -> list[str]:
-    described = (
-        naming.describe(source)
-        for source, libraries in _find_compiled()
-        if any(contents.get(library).body is None for library in libraries)
-    )
-    found = {function.name for function in described if function.role != INTERNAL}
-    short_names = {name.rpartition(".")[2] for name in found}
-    names = sorted(found | (_find_plain_ufuncs() - short_names))
-    if not names:
+def find_compiled() -> list[Any]:
+    if _get_engine() is None:
         return []
-    listed = ", ".join(names[:_MAX_NAMES])
-    if len(names) > _MAX_NAMES:
-        listed += f" and {len(names) - _MAX_NAMES} more"
-    return [f"compiled before profiling started, so those versions are not seen: {listed}"]
+    # isinstance would trip over dead weak proxies.
+    return [
+        candidate
+        for candidate in gc.get_objects()
+        if issubclass(type(candidate), (Dispatcher, UFuncDispatcher, CFunc))
+        and _get_libraries(candidate)
+    ]
 
 
-def _find_compiled() -> Iterator[tuple[Any, list[Any]]]:
-    for candidate in gc.get_objects():
-        # isinstance would trip over dead weak proxies.
-        kind = type(candidate)
-        if issubclass(kind, (Dispatcher, UFuncDispatcher)):
-            results = getattr(candidate, "overloads", {}).values()
-            if libraries := [result.library for result in results]:
-                yield candidate.py_func, libraries
-        elif issubclass(kind, CFunc) and hasattr(candidate, "_library"):
-            yield candidate._pyfunc, [candidate._library]
+def declare_again(compiled: Iterable[Any]) -> None:
+    """What an earlier profile skipped may get a probe in this one."""
+    if len(_active.recordings) == 1:
+        _runtime.forget_skips()
+        for owner in compiled:
+            for library in _get_libraries(owner):
+                contents.get(library).declare()
+
+
+def warn_of_the_rest(compiled: Iterable[Any]) -> None:
+    plain, other_options = set(), set()
+    for owner in compiled:
+        function = naming.describe(getattr(owner, "py_func", None) or owner._pyfunc)
+        for known in map(contents.get, _get_libraries(owner) if function.role != INTERNAL else ()):
+            if not known.was_profiled and not earlier.can_take_over(owner):
+                plain.add(function.name)
+            elif known.was_profiled and _active.options not in known.variants:
+                other_options.add(function.name)
+    plain |= _find_plain_ufuncs() - {name.rpartition(".")[2] for name in plain}
+    _warn("ufuncs and cfuncs compiled before profiling started are not seen", plain)
+    _warn("compiled under an earlier profile, whose options still apply", other_options)
+
+
+def _warn(problem: str, names: set[str]) -> None:
+    if names:
+        rest = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
+        _active.warn(f"{problem}: {', '.join(sorted(names)[:_MAX_NAMES])}{rest}")
+
+
+def _get_libraries(owner: Any) -> list[Any]:
+    if hasattr(owner, "_library"):
+        return [owner._library]
+    return [result.library for result in getattr(owner, "overloads", {}).values()]
+
+
+def _get_engine() -> Any:
+    # Asking for the context would create it, which takes time and fixes its configuration.
+    context = vars(cpu_target).get("_toplevel_target_context")
+    return context and context.codegen()._engine
 
 
 def _find_plain_ufuncs() -> set[str]:
     """Nothing but its code is left of a ufunc with target="parallel", so read the symbols."""
-    # Asking for the context would create it, which takes time and fixes its configuration.
-    context = vars(cpu_target).get("_toplevel_target_context")
+    engine = _get_engine()
     names = set()
-    for symbol in context.codegen()._engine._defined_symbols if context else ():
+    for symbol in engine._defined_symbols if engine else ():
         prefix, _, rest = symbol.partition("._ZN")
         if prefix not in ("__ufunc__", "__gufunc__") or "jitscope" in rest:
             continue

@@ -7,11 +7,8 @@ from importlib.util import find_spec
 from jitscope import _bridge
 from jitscope._errors import Error
 
-_SUPPORTED = ("0.66", "0.67", "0.68")
-ADVICE = (
-    f"jitscope supports Numba {_SUPPORTED[0]} to {_SUPPORTED[-1]}: "
-    f"pip install 'numba=={_SUPPORTED[-1]}.*'"
-)
+_LLVM_BY_NUMBA = {f"0.{minor}": 20 if minor < 66 else 22 for minor in range(62, 69)}
+ADVICE = "jitscope supports Numba 0.62 to 0.68: pip install 'numba==0.68.*'"
 
 
 def check_installed() -> None:
@@ -23,20 +20,26 @@ def check_installed() -> None:
         _check_version(version)
 
 
-def check_imported() -> None:
-    _check_version(getattr(sys.modules["numba"], "__version__", "of unknown version"))
+def check_imported(numba: object) -> None:
+    """Check the Numba in use, and choose the bridge for it."""
+    _check_version(getattr(numba, "__version__", "of unknown version"))
     from llvmlite.binding import llvm_version_info
 
     # An older LLVM rejects a newer one's bitcode, though a small module may get through.
-    if llvm_version_info[0] != _bridge.llvm_major():
-        raise Error(
-            f"this llvmlite has LLVM {llvm_version_info[0]}, not {_bridge.llvm_major()}. {ADVICE}"
-        )
+    if not _bridge.has_llvm(llvm_version_info[0]):
+        raise Error(f"jitscope has no bridge for llvmlite's LLVM {llvm_version_info[0]}. {ADVICE}")
+    _bridge.use_llvm(llvm_version_info[0])
 
 
 def _check_version(version: str) -> None:
-    if ".".join(version.split(".")[:2]) not in _SUPPORTED:
+    major = _LLVM_BY_NUMBA.get(".".join(version.split(".")[:2]))
+    if major is None:
         raise Error(f"Numba {version} is not supported. {ADVICE}")
+    if not _bridge.has_llvm(major):
+        raise Error(
+            f"Numba {version} uses LLVM {major}, and this jitscope was built without it. Use "
+            "Numba 0.66 to 0.68, or install micromamba or conda and run utils/quickstart again"
+        )
 
 
 def _read_version(init_file: str) -> str:

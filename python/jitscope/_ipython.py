@@ -1,0 +1,57 @@
+"""%load_ext jitscope, and the %%jitscope cell magic."""
+
+import argparse
+import shlex
+from typing import Any
+
+from IPython.core.error import UsageError
+from IPython.core.magic_arguments import MagicArgumentParser
+
+from jitscope import _api
+from jitscope._errors import Error
+
+
+def _make_parser() -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = MagicArgumentParser(
+        prog="%%jitscope", description="Profile the cell. The options are those of the command."
+    )
+    parser.add_argument("--view", default="summary", help="what to print")
+    parser.add_argument("-o", "--output", metavar="FILE", help="also save the profile")
+    parser.add_argument("--as", dest="variable", metavar="NAME", help="keep it in this variable")
+    parser.add_argument("--min-size", type=int, metavar="N")
+    for name in ("--include", "--exclude"):
+        parser.add_argument(name, action="append", default=[], metavar="GLOB")
+    for name in ("--blocks", "--internals", "--dispatch", "--allocations", "--log-compilations"):
+        parser.add_argument(name, action="store_true")
+    return parser
+
+
+def register(shell: Any) -> None:
+    parser = _make_parser()
+
+    def jitscope(line: str, cell: str) -> None:
+        options = vars(parser.parse_args(shlex.split(line)))
+        view, output, variable = (options.pop(name) for name in ("view", "output", "variable"))
+        try:
+            with _api.profile(**options) as profile:
+                # Unlike exec, this shows the cell's value, and a traceback with its source.
+                result = shell.run_cell(cell, store_history=False)
+            if variable:
+                shell.user_ns[variable] = profile
+            if output:
+                profile.save(output)
+            print(profile.report(view), end="")
+        except Error as error:
+            raise UsageError(str(error)) from None
+        if not result.success:
+            raise _CellFailedError(result.error_before_exec or result.error_in_exec)
+
+    jitscope.__doc__ = parser.format_help()
+    shell.register_magic_function(jitscope, "cell")
+
+
+class _CellFailedError(Exception):
+    """Stops "run all", without showing the traceback a second time."""
+
+    def _render_traceback_(self) -> list[str]:
+        return []

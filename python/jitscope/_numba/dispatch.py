@@ -1,0 +1,40 @@
+"""Times type dispatch, which happens in C before any jitted code runs.
+
+Python has no event for calls of these objects, so their type's call slot is wrapped.
+"""
+
+import ctypes
+from collections.abc import Iterator
+
+from numba.core.dispatcher import Dispatcher
+
+from jitscope import _active, _runtime
+from jitscope._function import DISPATCH, Function
+
+_PY_TP_CALL = 50
+_Word = ctypes.c_void_p
+
+_get_slot = ctypes.PYFUNCTYPE(_Word, ctypes.py_object, ctypes.c_int)(
+    ("PyType_GetSlot", ctypes.pythonapi)
+)
+_plain = _get_slot(Dispatcher, _PY_TP_CALL)
+
+
+def update() -> None:
+    """Wrap the slot or restore it, as the options now say."""
+    if not _active.times_dispatch and _get_slot(Dispatcher, _PY_TP_CALL) == _plain:
+        return
+    timed = _runtime.wrap(Function("dispatch", role=DISPATCH), _plain, "ptr(ptr, ptr, ptr)")
+    old, new = (_plain, timed) if _active.times_dispatch else (timed, _plain)
+    for kind in _with_subclasses(Dispatcher):
+        # The slot's place in a type object differs between builds of Python.
+        words = (_Word * 32).from_address(id(kind))
+        if _get_slot(kind, _PY_TP_CALL) == old:
+            words[list(words).index(old)] = new
+
+
+def _with_subclasses(kind: type) -> Iterator[type]:
+    yield kind
+    subclasses: list[type] = kind.__subclasses__()
+    for subclass in subclasses:
+        yield from _with_subclasses(subclass)

@@ -1,0 +1,205 @@
+"""Gives probes to functions that were compiled before profiling started.
+
+Each is compiled again when it is first needed. That reads its globals again, and they may have
+changed. So it is first compiled without probes, and used only if that gives the original code.
+"""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from numba.core.caching import NullCache
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.dispatcher import Dispatcher
+
+from jitscope import _active, _runtime
+from jitscope._function import INTERNAL
+from jitscope._numba import compilations, contents, fingerprint, naming
+
+Original = Callable[..., Any]
+Arguments = tuple[Any, ...]
+
+
+@dataclass
+class _Taken:
+    dispatcher: Any
+    #: All of its compile results at the start.
+    originals: dict[Arguments, Any]
+    #: The plain ones that have not been needed yet.
+    pending: set[Arguments]
+
+
+_taken: dict[int, _Taken] = {}
+#: While a function is being checked: undoes the changes to dispatchers, which are by id.
+_checking: tuple[ExitStack, set[int]] | None = None
+
+
+def can_take_over(candidate: Any) -> bool:
+    return issubclass(type(candidate), Dispatcher)
+
+
+def take_over(candidates: Iterable[Any]) -> None:
+    with global_compiler_lock:
+        for dispatcher in filter(can_take_over, candidates):
+            source = dispatcher.py_func
+            if id(dispatcher) in _taken:
+                continue
+            if naming.describe(source).role == INTERNAL and not naming.is_class_stub(source):
+                continue
+            originals = dict(dispatcher.overloads)
+            plain = {key for key, result in originals.items() if _needs_probes(result)}
+            if plain:
+                _taken[id(dispatcher)] = _Taken(dispatcher, originals, plain)
+
+        for taken in list(_taken.values()):
+            if taken.dispatcher._can_compile:
+                # Its next call then asks for a compilation.
+                _refill_table(taken.dispatcher, leave_out=taken.pending)
+        for taken in list(_taken.values()):
+            if not taken.dispatcher._can_compile:
+                _replace_all(taken.dispatcher)
+
+
+def give_back() -> None:
+    if not _taken:
+        return
+    with global_compiler_lock:
+        while _taken:
+            _, taken = _taken.popitem()
+            taken.dispatcher.overloads.update(taken.originals)
+            _refill_table(taken.dispatcher)
+
+
+def _needs_probes(result: Any) -> bool:
+    return not contents.get(result.library).was_profiled
+
+
+def _refill_table(dispatcher: Any, leave_out: Iterable[Arguments] = ()) -> None:
+    """Rebuild the table that calls from Python use. `overloads` keeps all of its entries."""
+    results = [result for key, result in dispatcher.overloads.items() if key not in leave_out]
+    dispatcher._clear()
+    for result in results:
+        dispatcher.add_overload(result)
+
+
+def _replace_all(dispatcher: Any) -> None:
+    taken = _taken.get(id(dispatcher))
+    while taken and taken.pending:
+        _replace(taken, next(iter(taken.pending)))
+
+
+def _replace(taken: _Taken, arguments: Arguments) -> None:
+    dispatcher, original = taken.dispatcher, taken.originals[arguments]
+    taken.pending.remove(arguments)
+    try:
+        # Kept with the original, for later profiles.
+        known = vars(original.library).setdefault("_jitscope_replacements", {})
+        if _active.options not in known:
+            known[_active.options] = _recompile(dispatcher, original)
+        if replacement := known[_active.options]:
+            dispatcher.overloads[arguments] = replacement
+            contents.get(replacement.library).declare()
+        elif (function := naming.describe(dispatcher.py_func, arguments)).role != INTERNAL:
+            _runtime.declare(function._replace(skipped="compiled earlier"), called_directly=True)
+            _active.warn(
+                f"{function.name}{function.signature} is not seen: it was compiled before "
+                "profiling started, and compiling it again gives other code. Has a global changed?"
+            )
+    finally:
+        _refill_table(dispatcher, leave_out=taken.pending if dispatcher._can_compile else ())
+
+
+def _recompile(dispatcher: Any, original: Any) -> Any:
+    """Return the same function with probes, or None if it would not be the same."""
+    arguments, declared = original.signature.args, original.signature.return_type
+    source = dispatcher.py_func
+    # Whether the return type was declared is not recorded anywhere.
+    return_types = (None, declared) if dispatcher._can_compile else (declared, None)
+    with (
+        compilations.compiling(naming.describe(source, arguments), source, "again, for probes"),
+        compilations.without_cache(),
+        # The program has seen them once.
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore")
+        for return_type in return_types:
+            try:
+                with _plain_and_detached():
+                    _detach(dispatcher)
+                    check = _compile(dispatcher, arguments, return_type)
+                if check.signature == original.signature and fingerprint.is_same_code(
+                    check.library, original.library
+                ):
+                    return _compile(dispatcher, arguments, return_type)
+            except Exception:
+                # A global may be gone. The original still works.
+                continue
+    return None
+
+
+def _compile(dispatcher: Any, arguments: Arguments, return_type: Any) -> Any:
+    with dispatcher._compiling_counter:
+        return dispatcher._compiler._compile_core(arguments, return_type)
+
+
+@contextmanager
+def _plain_and_detached() -> Iterator[None]:
+    global _checking
+    options, _active.options = _active.options, None
+    try:
+        with ExitStack() as undo:
+            _checking = undo, set()
+            yield
+    finally:
+        _checking = None
+        if _active.recordings:
+            _active.options = options
+
+
+def _detach(dispatcher: Any) -> None:
+    """For the check, show a callee as it was at the start, and keep nothing that it compiles."""
+    if _checking is None or id(dispatcher) in _checking[1]:
+        return
+    undo, detached = _checking
+    detached.add(id(dispatcher))
+    taken = _taken.get(id(dispatcher))
+    scratch = dict(taken.originals if taken else dispatcher.overloads)
+    state = vars(dispatcher)
+    stand_ins = {
+        "overloads": scratch,
+        "_cache": NullCache(),
+        "_cache_misses": state["_cache_misses"].copy(),
+    }
+    undo.callback(state.update, {name: state[name] for name in stand_ins})
+    undo.callback(state.pop, "add_overload")
+    state.update(
+        stand_ins, add_overload=lambda new: scratch.update({tuple(new.signature.args): new})
+    )
+
+
+def compile_function(original: Original, dispatcher: Any, sig: Any) -> Any:
+    with global_compiler_lock:
+        taken = _taken.get(id(dispatcher))
+        arguments = compilations.parse_arguments(sig)
+        if taken and not _checking and arguments is not None and arguments in taken.pending:
+            _replace(taken, arguments)
+        return compilations.compile_function(original, dispatcher, sig)
+
+
+def resolve_call(original: Original, dispatcher: Any, *args: Any) -> Any:
+    """Jitted code is about to call this function."""
+    with global_compiler_lock:
+        if _checking and naming.describe(dispatcher.py_func).role != INTERNAL:
+            _detach(dispatcher)
+        elif not _checking and not dispatcher._can_compile:
+            _replace_all(dispatcher)
+        return original(dispatcher, *args)
+
+
+def disable_compile(original: Original, dispatcher: Any, *args: Any) -> Any:
+    """After this, a signature that is missing from the table could not come back."""
+    with global_compiler_lock:
+        _replace_all(dispatcher)
+        return original(dispatcher, *args)

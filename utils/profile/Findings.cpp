@@ -1,0 +1,118 @@
+//===- Findings.cpp - Costs that a Numba user can remove ------------------===//
+
+#include "profile/Findings.h"
+#include "profile/CompileTimes.h"
+#include "profile/FunctionTotals.h"
+#include "profile/RegionTotals.h"
+#include "profile/WallTime.h"
+
+#include <algorithm>
+#include <set>
+
+namespace jitscope {
+
+static constexpr uint64_t Microsecond = 1000;
+static constexpr uint64_t Millisecond = 1000 * Microsecond;
+
+namespace {
+struct CompileCost {
+  uint64_t Ns = 0;
+  /// For outermost compilations: what cache=True would save.
+  uint64_t UncachedNs = 0;
+  uint64_t UncacheableNs = 0;
+  std::string Reason;
+  std::set<std::string> Signatures;
+};
+} // namespace
+
+static std::map<size_t, CompileCost> sumCompilations(const Profile &P,
+                                                     const Catalog &Functions) {
+  std::map<size_t, CompileCost> Costs;
+  for (const CompileTime &Time : computeCompileTimes(P)) {
+    const Compilation &C = *Time.Event;
+    if (!Time.Part.empty() || !C.Error.empty() || C.Cache == "hit")
+      continue;
+    CompileCost &Cost = Costs[Functions.getSubjectOf(Time.Function)];
+    Cost.Ns += Time.SelfNs;
+    Cost.Signatures.insert(P.Functions[Time.Function].Signature);
+    if (C.Cache == "off" && !Time.Parent)
+      Cost.UncachedNs += Time.TotalNs;
+    if (C.Cache == "uncacheable") {
+      Cost.UncacheableNs += Time.SelfNs;
+      Cost.Reason = C.Reason.substr(0, C.Reason.find(';'));
+    }
+  }
+  return Costs;
+}
+
+static void findCompileCosts(const Profile &P, uint64_t WallNs,
+                             std::vector<Finding> &Found) {
+  Catalog Functions(P, Grouping::ByFunction);
+  std::map<size_t, CompileCost> Costs = sumCompilations(P, Functions);
+  auto Matters = [&](uint64_t Ns) { return Ns >= WallNs / 20; };
+
+  Finding Slow{Finding::CompileTime};
+  uint64_t WorstNs = 0;
+  for (const FunctionTotal &Total : computeFunctionTotals(P, Functions)) {
+    const CompileCost &Cost = Costs[Total.Subject];
+    const std::string &Name = Functions.getSubjects()[Total.Subject].Name;
+    if (Cost.Signatures.size() >= 4 && Matters(Cost.Ns))
+      Found.push_back({Finding::ManySignatures, Name, Cost.Ns, Total.TotalNs,
+                       Cost.Signatures.size()});
+    if (Cost.UncacheableNs && Matters(Cost.UncacheableNs))
+      Found.push_back({Finding::Uncacheable, Name, Cost.UncacheableNs,
+                       Total.TotalNs, 1, Cost.Reason});
+    if (Cost.UncachedNs <= Total.TotalNs)
+      continue;
+    Slow.CostNs += Cost.UncachedNs;
+    Slow.ReferenceNs += Total.TotalNs;
+    ++Slow.Count;
+    if (Cost.UncachedNs > WorstNs) {
+      WorstNs = Cost.UncachedNs;
+      Slow.Name = Name;
+    }
+  }
+  if (Slow.CostNs >= std::max(WallNs / 10, 100 * Millisecond))
+    Found.push_back(Slow);
+}
+
+static void findRunCosts(const Profile &P, uint64_t JittedNs,
+                         std::vector<Finding> &Found) {
+  Catalog Signatures(P, Grouping::BySignature);
+  for (const FunctionTotal &Total : computeFunctionTotals(P, Signatures)) {
+    const Subject &S = Signatures.getSubjects()[Total.Subject];
+    const OutsideCosts &Costs = Total.Costs;
+    if (Costs.BoxingNs >=
+        std::max({Total.TotalNs / 2, JittedNs / 10,
+                  Costs.EntryCalls * 2 * Microsecond, Millisecond / 4}))
+      Found.push_back({Finding::Boxing, S.Name, Costs.BoxingNs, Total.TotalNs,
+                       Costs.EntryCalls, S.Signature});
+    else if (Costs.EntryCalls >= 50'000 && Total.TotalNs >= JittedNs / 100 &&
+             Total.TotalNs < Total.Calls * Microsecond)
+      Found.push_back({Finding::FrequentCalls, S.Name,
+                       Costs.BoxingNs + Costs.DispatchNs, Total.TotalNs,
+                       Costs.EntryCalls});
+  }
+  for (const RegionTotal &Region : computeRegionTotals(P))
+    if (Region.ImbalanceNs >=
+        std::max({Region.WallNs / 5, JittedNs / 20, 10 * Millisecond}))
+      Found.push_back({Finding::Imbalance, Region.Where->Name,
+                       Region.ImbalanceNs, Region.WallNs, Region.Where->Line});
+}
+
+std::vector<Finding> findCosts(const Profile &P) {
+  std::vector<Finding> Found;
+  // The remedies are Numba's.
+  const auto &Properties = P.Processes.front().Properties;
+  if (auto Host = Properties.find("host");
+      Host == Properties.end() || Host->second != "numba")
+    return Found;
+
+  WallTime Time = computeWallTime(P);
+  findCompileCosts(P, Time.WallNs, Found);
+  findRunCosts(P, Time.Main.JittedNs + Time.Background.JittedNs, Found);
+  std::ranges::stable_sort(Found, std::greater(), &Finding::CostNs);
+  return Found;
+}
+
+} // namespace jitscope

@@ -1,0 +1,37 @@
+//===- Findings.h - Costs that a Numba user can remove ----------*- C++ -*-===//
+
+#ifndef JITSCOPE_PROFILE_FINDINGS_H
+#define JITSCOPE_PROFILE_FINDINGS_H
+
+#include "profile/Profile.h"
+
+namespace jitscope {
+
+struct Finding {
+  enum Kind : uint8_t {
+    CompileTime,
+    ManySignatures,
+    Uncacheable,
+    Boxing,
+    FrequentCalls,
+    Imbalance
+  };
+
+  Kind What = CompileTime;
+  /// The function, or the costliest of several.
+  std::string Name;
+  uint64_t CostNs = 0;
+  /// What to set the cost against, such as the time that the function ran.
+  uint64_t ReferenceNs = 0;
+  /// Of functions, signatures or calls; for a region, its line.
+  uint64_t Count = 0;
+  /// A signature, or the JIT's own reason.
+  std::string Detail;
+};
+
+/// Only those that matter, costliest first. docs/reports.md gives the rules.
+std::vector<Finding> findCosts(const Profile &P);
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,139 @@
+//===- Forest.cpp - All threads' nodes, with workers in place -------------===//
+
+#include "profile/Forest.h"
+#include "profile/SelfTime.h"
+
+#include "absl/numeric/int128.h"
+
+#include <algorithm>
+
+namespace jitscope {
+
+namespace {
+/// Nodes of one thread that serve the same region, or none.
+struct Segment {
+  const Thread *Owner = nullptr;
+  std::vector<size_t> Indices;
+  std::vector<uint64_t> SelfNs;
+  std::vector<bool> HasSamples;
+};
+
+/// A process, and a region's number in it. Nested regions have higher numbers.
+using RegionKey = std::pair<size_t, uint64_t>;
+
+class ForestBuilder {
+public:
+  explicit ForestBuilder(const Profile &P) : P(P) {}
+
+  void add(RegionKey Served, const std::vector<Segment> &Segments);
+  std::vector<PlacedNode> take() { return std::move(Forest); }
+
+private:
+  void place(const Segment &S, std::optional<size_t> Origin);
+  void shareOut(size_t Origin, size_t FirstWorker);
+
+  const Profile &P;
+  std::vector<PlacedNode> Forest;
+  std::map<RegionKey, size_t> Regions;
+};
+} // namespace
+
+static uint64_t scale(uint64_t Value, uint64_t Numerator,
+                      uint64_t Denominator) {
+  return Denominator ? uint64_t(absl::uint128(Value) * Numerator / Denominator)
+                     : 0;
+}
+
+static void split(const Thread &T,
+                  std::map<RegionKey, std::vector<Segment>> &ByRegion) {
+  std::vector<uint64_t> SelfNs = computeSelfTimes(T);
+  std::vector<bool> HasSamples(T.Nodes.size());
+  for (const Sample &S : T.Samples)
+    if (S.Node != S.Owner)
+      HasSamples[S.Node] = true;
+
+  std::vector<uint64_t> Serves(T.Nodes.size());
+  for (size_t I = 0; I < T.Nodes.size(); ++I) {
+    const Node &N = T.Nodes[I];
+    Serves[I] = N.Parent ? Serves[*N.Parent] : N.Serves;
+    std::vector<Segment> &Segments = ByRegion[{T.Process, Serves[I]}];
+    if (Segments.empty() || Segments.back().Owner != &T)
+      Segments.push_back({&T});
+    Segments.back().Indices.push_back(I);
+    Segments.back().SelfNs.push_back(SelfNs[I] + N.LentNs);
+    Segments.back().HasSamples.push_back(HasSamples[I]);
+  }
+}
+
+void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
+  size_t First = Forest.size();
+  // Clamped, since a damaged file may refer to another segment.
+  auto Locate = [&](size_t Index) {
+    size_t Offset =
+        std::ranges::lower_bound(S.Indices, Index) - S.Indices.begin();
+    return std::min(First + Offset, Forest.size());
+  };
+  for (size_t I = 0; I < S.Indices.size(); ++I) {
+    const Node &N = S.Owner->Nodes[S.Indices[I]];
+    PlacedNode Placed{
+        .Source = &N,
+        .Parent = N.Parent ? Locate(*N.Parent) : Origin,
+        .Target = Locate(N.Target),
+        .IsFunction =
+            N.Parent && P.Functions[N.Function].Kind != Role::Dispatch,
+        .Clock = Origin ? Forest[*Origin].Clock : S.Owner,
+        .SelfNs = S.SelfNs[I],
+        .ThreadNs = S.SelfNs[I],
+        .IsScaled = Origin.has_value(),
+        // A counted call that was open all along has samples but no calls.
+        .IsSampled = N.Calls > N.TimedCalls || (S.HasSamples[I] && !N.Calls)};
+    Placed.IsJitted =
+        Placed.IsFunction || (Placed.Parent && Forest[*Placed.Parent].IsJitted);
+    if (N.Region)
+      Regions[{S.Owner->Process, N.Region}] = Forest.size();
+    Forest.push_back(Placed);
+  }
+}
+
+void ForestBuilder::shareOut(size_t Origin, size_t FirstWorker) {
+  PlacedNode &Region = Forest[Origin];
+  uint64_t WorkNs = 0;
+  for (size_t I = FirstWorker; I < Forest.size(); ++I)
+    WorkNs += Forest[I].ThreadNs;
+  // The rest is the cost of launching, and stays with the region's function. A
+  // launch that is still running has no busiest thread yet.
+  uint64_t BusiestNs = Region.Source->BusiestNs;
+  uint64_t WaitedNs =
+      std::min({BusiestNs ? BusiestNs : WorkNs, WorkNs, Region.ThreadNs});
+  uint64_t SharedNs = scale(Region.SelfNs, WaitedNs, Region.ThreadNs);
+  Region.ThreadNs -= WaitedNs;
+  for (size_t I = FirstWorker; I < Forest.size(); ++I) {
+    Forest[I].SelfNs = scale(Forest[I].ThreadNs, SharedNs, WorkNs);
+    Region.SelfNs -= Forest[I].SelfNs;
+  }
+}
+
+void ForestBuilder::add(RegionKey Served,
+                        const std::vector<Segment> &Segments) {
+  auto Found = Regions.find(Served);
+  std::optional<size_t> Origin;
+  if (Found != Regions.end())
+    Origin = Found->second;
+  size_t FirstWorker = Forest.size();
+  for (const Segment &S : Segments)
+    place(S, Origin);
+  if (Origin)
+    shareOut(*Origin, FirstWorker);
+}
+
+std::vector<PlacedNode> buildForest(const Profile &P) {
+  std::map<RegionKey, std::vector<Segment>> ByRegion;
+  for (const Thread &T : P.Threads)
+    split(T, ByRegion);
+  ForestBuilder Builder(P);
+  for (const auto &[Served, Segments] : ByRegion)
+    Builder.add(Served, Segments);
+  return Builder.take();
+}
+
+} // namespace jitscope

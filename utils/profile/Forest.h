@@ -1,0 +1,37 @@
+//===- Forest.h - All threads' nodes, with workers in place -----*- C++ -*-===//
+
+#ifndef JITSCOPE_PROFILE_FOREST_H
+#define JITSCOPE_PROFILE_FOREST_H
+
+#include "profile/Profile.h"
+
+namespace jitscope {
+
+struct PlacedNode {
+  const Node *Source = nullptr;
+  /// For a worker's root, the region that it served.
+  std::optional<size_t> Parent;
+  size_t Target = 0;
+  /// False for a root, and for the dispatcher on the way to a function.
+  bool IsFunction = false;
+  /// It or an ancestor is a function, so its time is jitted time.
+  bool IsJitted = false;
+  /// The thread whose wall time SelfNs is part of.
+  const Thread *Clock = nullptr;
+  uint64_t SelfNs = 0;
+  /// The same before any scaling, which for a worker is thread time.
+  uint64_t ThreadNs = 0;
+  /// SelfNs is a share of a parallel region, not a measurement.
+  bool IsScaled = false;
+  /// Samples, not the clock, say where its time ends and its parent's begins.
+  bool IsSampled = false;
+};
+
+/// Workers run side by side, so their times exceed the wall time of the region
+/// that launched them. They are scaled down to the time of its busiest thread,
+/// which keeps every sum within wall time. Parents come before their children.
+std::vector<PlacedNode> buildForest(const Profile &P);
+
+} // namespace jitscope
+
+#endif

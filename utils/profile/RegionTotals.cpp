@@ -1,0 +1,29 @@
+//===- RegionTotals.cpp - Figures per parallel region ---------------------===//
+
+#include "profile/RegionTotals.h"
+#include "profile/Catalog.h"
+
+namespace jitscope {
+
+std::vector<RegionTotal> computeRegionTotals(const Profile &P) {
+  Catalog Subjects(P, Grouping::BySignature);
+  std::map<size_t, size_t> Indices;
+  std::vector<RegionTotal> Totals;
+  for (const Thread &T : P.Threads)
+    for (const Node &N : T.Nodes) {
+      if (!N.Region || !N.Parent)
+        continue;
+      auto [Found, IsNew] =
+          Indices.try_emplace(Subjects.getSubjectOf(N.Function), Totals.size());
+      if (IsNew)
+        Totals.push_back({&P.Functions[N.Function]});
+      RegionTotal &Total = Totals[Found->second];
+      Total.Launches += N.Calls;
+      Total.WallNs += N.ExactNs + N.SharedNs + N.LentNs;
+      Total.ThreadNs += N.WorkNs;
+      Total.ImbalanceNs += N.ImbalanceNs;
+    }
+  return Totals;
+}
+
+} // namespace jitscope

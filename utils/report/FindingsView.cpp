@@ -1,0 +1,102 @@
+//===- FindingsView.cpp - What to fix, in words ---------------------------===//
+
+#include "profile/Findings.h"
+#include "report/Columns.h"
+#include "report/Units.h"
+#include "report/Views.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace jitscope {
+
+namespace {
+struct Wording {
+  std::string Kind;
+  std::string Problem;
+  std::string Advice;
+};
+} // namespace
+
+static Wording putInWords(const Finding &F) {
+  std::string Name = shorten(F.Name, 24);
+  std::string Cost = formatDuration(F.CostNs);
+  std::string Reference = formatDuration(F.ReferenceNs);
+  switch (F.What) {
+  case Finding::CompileTime:
+    return {"compile_time",
+            absl::StrCat(
+                Name,
+                F.Count > 1 ? absl::StrCat(" and ", F.Count - 1, " more") : "",
+                " compiled for ", Cost, " and ran for ", Reference),
+            "Try cache=True, so that later runs load the code instead."};
+  case Finding::ManySignatures:
+    return {"many_signatures",
+            absl::StrCat(Name, " was compiled for ", F.Count,
+                         " signatures, which took ", Cost),
+            "Pass it the same types each time; --view compilations shows what "
+            "differed."};
+  case Finding::Uncacheable:
+    return {
+        "uncacheable",
+        absl::StrCat(Name, " is uncacheable, so each run compiles it for ",
+                     Cost),
+        absl::StrCat("It ", F.Detail, ". Try passing that in as an argument.")};
+  case Finding::Boxing:
+    return {
+        "boxing",
+        absl::StrCat(Name, " spent ", Cost, " of its ", Reference,
+                     " boxing and unboxing"),
+        F.Detail.find("reflected") != std::string::npos
+            ? "A reflected list or set is copied on each call. Try an array "
+              "or numba.typed."
+            : "Try passing and returning arrays, or calling it from jitted "
+              "code."};
+  case Finding::FrequentCalls:
+    return {"frequent_calls",
+            absl::StrCat("Python called ", Name, " ", formatCount(F.Count),
+                         " times; entering it took over ", Cost),
+            "It does too little for a call from Python. Try jitting the loop "
+            "around it."};
+  case Finding::Imbalance:
+    return {"imbalance",
+            absl::StrCat("Unbalanced prange in ", Name, ", line ", F.Count,
+                         ": ", Cost, " of its ", Reference),
+            "Even out the iterations, or try a small "
+            "numba.set_parallel_chunksize."};
+  }
+  return {};
+}
+
+Table makeFindingsTable(const Profile &P) {
+  auto Format = [](const RowView &R) {
+    return R.getText("problem") + ". " + R.getText("advice");
+  };
+  Table T{.Fields = {"kind", "name", "cost_ns", "problem", "advice"},
+          .DefaultSort = "cost_ns",
+          .Layout = {makeDurationColumn("cost", "cost_ns"),
+                     {"finding", TextColumn::Left, Format}}};
+  for (const Finding &F : findCosts(P)) {
+    Wording Words = putInWords(F);
+    T.Rows.push_back(
+        {{Words.Kind, F.Name, F.CostNs, Words.Problem, Words.Advice}});
+  }
+  return T;
+}
+
+std::vector<std::string> summariseFindings(const Profile &P, Palette Colours) {
+  constexpr size_t MaxShown = 3;
+  std::vector<Finding> Found = findCosts(P);
+  std::vector<std::string> Lines;
+  for (size_t I = 0; I < std::min(Found.size(), MaxShown); ++I) {
+    Wording Words = putInWords(Found[I]);
+    Lines.push_back(Colours.paint(Style::Yellow,
+                                  "* " + escapeControls(Words.Problem) + "."));
+    Lines.push_back("  " + escapeControls(Words.Advice));
+  }
+  if (Found.size() > MaxShown)
+    Lines.push_back(absl::StrCat("* and ", Found.size() - MaxShown,
+                                 " more: see --view findings"));
+  return Lines;
+}
+
+} // namespace jitscope

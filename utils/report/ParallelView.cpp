@@ -1,0 +1,27 @@
+//===- ParallelView.cpp - A row per parallel region -----------------------===//
+
+#include "profile/RegionTotals.h"
+#include "report/Columns.h"
+#include "report/Views.h"
+
+namespace jitscope {
+
+Table makeParallelTable(const Profile &P) {
+  Table T{.Fields = {"name", "signature", "file", "line", "launches", "wall_ns",
+                     "thread_ns", "imbalance_ns"},
+          .DefaultSort = "wall_ns",
+          .Layout = {makeDurationColumn("wall", "wall_ns"),
+                     makeDurationColumn("threads", "thread_ns"),
+                     makeDurationColumn("imbalance", "imbalance_ns"),
+                     makeCountColumn("launches", "launches"), makeNameColumn(),
+                     makeLocationColumn()}};
+  for (const RegionTotal &Total : computeRegionTotals(P)) {
+    const Function &F = *Total.Where;
+    T.Rows.push_back(
+        {{F.Name, F.Signature, orNull(F.File), orNull(F.Line), Total.Launches,
+          Total.WallNs, Total.ThreadNs, Total.ImbalanceNs}});
+  }
+  return T;
+}
+
+} // namespace jitscope
