@@ -32,7 +32,7 @@ class _Finder:
 
     def _watch(self, spec: ModuleSpec) -> None:
         loader = spec.loader
-        # Other loaders are shared between modules, and none of them could load Numba.
+        # Other loaders are shared between modules, and could not load an installed Numba.
         if loader is None or getattr(loader, "name", None) != self._name:
             return
         execute = loader.exec_module

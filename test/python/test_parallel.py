@@ -47,8 +47,9 @@ def test_each_threading_layer(here, layer):
     here.check_times_add_up()
     assert here.rows("summary")[0]["background_threads"] == 0
 
-    [loop] = [row for row in here.rows("parallel") if row["line"] == 15]
-    assert (loop["name"], loop["launches"]) == ("spread", 100)
+    [loop] = [row for row in here.rows("parallel") if row["name"] == "spread"]
+    # Numba fuses the prange into the np.zeros before it.
+    assert (loop["line"], loop["launches"]) == (14, 100)
     assert 0 < loop["imbalance_ns"] <= loop["wall_ns"]
     assert loop["imbalance_ns"] <= loop["thread_ns"] <= 2 * loop["wall_ns"]
     work = here.functions()["work"]

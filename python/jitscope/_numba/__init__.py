@@ -10,6 +10,8 @@ from jitscope._errors import Error
 from jitscope._import_hook import when_imported
 from jitscope._numba import versions
 
+_PYTENSOR_BACK_END = "pytensor.link.numba.dispatch.basic"
+
 _prepared = False
 _installed = False
 _failure = ""
@@ -21,6 +23,7 @@ def prepare() -> None:
     if not _prepared:
         versions.check_installed()
         when_imported("numba", _install)
+        when_imported(_PYTENSOR_BACK_END, _install_for_pytensor)
         _prepared = True
     if _failure:
         raise Error(_failure)
@@ -51,13 +54,19 @@ def _install() -> None:
     global _failure, _installed
     try:
         versions.check_imported(sys.modules["numba"])
-        from jitscope._numba import dispatch, hooks, pytensor_ops
+        from jitscope._numba import dispatch, hooks
 
         hooks.install()
         _installed = True
         dispatch.update()
-        pytensor_ops.install()
     except (Error, ImportError, OSError) as error:
         # This may be inside the program's own import statement, which must not fail.
         _failure = str(error)
         _active.warn(f"Numba code was not profiled: {error}")
+
+
+def _install_for_pytensor() -> None:
+    if _installed:
+        from jitscope._numba import pytensor_ops
+
+        pytensor_ops.install(vars(sys.modules[_PYTENSOR_BACK_END]))

@@ -12,10 +12,7 @@ from typing import Any
 
 from jitscope import _active
 from jitscope._function import Function
-from jitscope._import_hook import when_imported
 from jitscope._numba import naming
-
-_MODULE = "pytensor.link.numba.dispatch.basic"
 
 
 class _Nesting(threading.local):
@@ -25,12 +22,7 @@ class _Nesting(threading.local):
 _nesting = _Nesting()
 
 
-def install() -> None:
-    when_imported(_MODULE, _hook)
-
-
-def _hook() -> None:
-    module = vars(sys.modules[_MODULE])
+def install(module: dict[str, Any]) -> None:
     if not {"numba_funcify_ensure_cache", "_njit"} <= module.keys():
         _active.warn("this PyTensor is not known, so its functions have their generated names")
         return
