@@ -26,7 +26,6 @@ struct Value : virtual Base {
   int get() { return 1; }
   int get() const { return 0; }
 };
-// NOLINTEND
 
 int main() {
   auto *Made = new Value;
@@ -34,6 +33,7 @@ int main() {
   delete Made;
   return Allocations != Sum;
 }
+// NOLINTEND
 
 // CHECK:     main > Value::~Value.complete: 1
 // CHECK:     main > operator new: 1

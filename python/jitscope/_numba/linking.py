@@ -33,7 +33,9 @@ def _runtime_linker() -> Callable[[], None]:
 
 def require_runtime_on_load(library: Any) -> None:
     """A backstop, should probed code reach a later run through some cache other than Numba's."""
-    library._reload_init.add(_runtime_linker())
+    # The oldest Numba that we support has no such list.
+    if hasattr(library, "_reload_init"):
+        library._reload_init.add(_runtime_linker())
 
 
 def replace_module(library: Any, bitcode: bytes) -> None:

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
@@ -122,7 +123,9 @@ def format_type(numba_type: Any) -> str:
     if isinstance(numba_type, types.ClassInstanceType):
         return str(numba_type.classname)
     if type(numba_type) is types.Dispatcher:
-        return f"Dispatcher({numba_type.dispatcher.py_func.__qualname__})"
+        # The type outlives its function.
+        with suppress(ReferenceError):
+            return f"Dispatcher({numba_type.dispatcher.py_func.__qualname__})"
     if numba_type == types.boolean:
         return "boolean"
     return _ADDRESS.sub("", str(numba_type))
