@@ -17,10 +17,9 @@ dependencies:
   - zlib
   - zstd
   - libxml2-devel
-  # For utils/check.
+  # For utils/check, which also needs the stb headers from your distribution.
   - clang=22.1
   - clang-tools=22.1
   - compiler-rt=22.1
   - gtest
   - lit
-  - stb
