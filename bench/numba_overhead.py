@@ -120,19 +120,28 @@ def count_vector_multiplies(kernel):
     return len(re.findall(r"fmul <\d+ x double>", kernel.inspect_llvm(kernel.signatures[0])))
 
 
+def pin(kernel):
+    """A profile would give a plain kernel probes too, so hold on to its present code."""
+    [compiled] = kernel.overloads.values()
+    return compiled.entry_point
+
+
 def main():
     plain = compile_kernels()
     clocks = {"cycle counter": read_cycle_counter_twice, "monotonic": read_monotonic_clock_twice}
     for clock in clocks.values():
         clock()
+    clocks = {name: pin(clock) for name, clock in clocks.items()}
+    pinned = {name: (pin(kernel), arguments) for name, (kernel, arguments) in plain.items()}
 
     with jitscope.profile(include="*.empty") as profile:
         probed = compile_kernels()
+        probed_code = {name: (pin(kernel), rest) for name, (kernel, rest) in probed.items()}
         rounds = [
             {
                 **{name: time_per_iteration(clock) for name, clock in clocks.items()},
-                **{("plain", name): time_per_iteration(*plain[name]) for name in plain},
-                **{("probed", name): time_per_iteration(*probed[name]) for name in probed},
+                **{("plain", name): time_per_iteration(*pinned[name]) for name in plain},
+                **{("probed", name): time_per_iteration(*probed_code[name]) for name in probed},
             }
             for _ in range(ROUNDS)
         ]

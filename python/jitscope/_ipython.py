@@ -1,13 +1,14 @@
 """%load_ext jitscope, and the %%jitscope cell magic."""
 
 import argparse
+import os
 import shlex
 from typing import Any
 
 from IPython.core.error import UsageError
 from IPython.core.magic_arguments import MagicArgumentParser
 
-from jitscope import _api
+from jitscope import _api, _runtime
 from jitscope._errors import Error
 
 
@@ -33,15 +34,19 @@ def register(shell: Any) -> None:
         options = vars(parser.parse_args(shlex.split(line)))
         view, output, variable = (options.pop(name) for name in ("view", "output", "variable"))
         try:
+            # A mistake in these should not cost a run of the cell.
+            _api.Profile(_runtime.snapshot_nothing()).report(view)
+            if output and not os.access(os.path.dirname(output) or ".", os.W_OK):
+                raise Error(f"cannot write the profile to {output}")
             with _api.profile(**options) as profile:
                 # Unlike exec, this shows the cell's value, and a traceback with its source.
                 result = shell.run_cell(cell, store_history=False)
             if variable:
                 shell.user_ns[variable] = profile
+            print(profile.report(view), end="")
             if output:
                 profile.save(output)
-            print(profile.report(view), end="")
-        except Error as error:
+        except (Error, OSError) as error:
             raise UsageError(str(error)) from None
         if not result.success:
             raise _CellFailedError(result.error_before_exec or result.error_in_exec)

@@ -69,6 +69,14 @@ class Recording:
         _library().jitscope_stop(handle)
 
 
+def snapshot_nothing() -> bytes:
+    recording = Recording()
+    try:
+        return recording.snapshot()
+    finally:
+        recording.stop()
+
+
 def write(snapshot: bytes, path: str | os.PathLike[str]) -> None:
     if error := _library().jitscope_write(snapshot, os.fsencode(path)):
         raise OSError(error, os.strerror(error), os.fspath(path))

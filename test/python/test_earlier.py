@@ -164,3 +164,102 @@ def test_what_cannot_be_reached_is_named(here):
     assert warning.endswith("are not seen: each, in_parallel")
     """
     check(here, source)
+
+
+def test_no_kind_of_constant_changes(here):
+    source = """
+    from numba import jit
+    DATA, TEXT, KIND, MESSAGE = np.array([1, 25637, 3]), b"id #1", ValueError, "old"
+
+    @njit
+    def fail():
+        raise KIND("bad")
+
+    @njit
+    def complain():
+        raise ValueError(MESSAGE)
+
+    def make():
+        amount = 1
+        def read():
+            return amount
+        def change():
+            nonlocal amount
+            amount = 2
+        return jit(forceobj=True)(read), change
+
+    closure, change = make()
+    readers = [njit(lambda i: DATA[i]), njit(lambda i: TEXT[i + 3]), lambda i: closure()]
+
+    def run():
+        outcomes = [read(1) for read in readers]
+        for function in (fail, complain):
+            try:
+                function()
+            except Exception as error:
+                outcomes.append(repr(error))
+        return outcomes
+
+    expected = run()
+    DATA, TEXT, KIND, MESSAGE = np.array([1, 25893, 3]), b"id #2", KeyError, "new"
+    change()
+    with jitscope.profile():
+        assert run() == expected
+    """
+    check(here, source)
+
+
+def test_recompile_during_a_profile_lasts(here):
+    source = """
+    import gc
+    scaled = njit(lambda n: work(n) * SCALE)
+    scaled(5), caller(5)
+    gc.freeze()
+    with jitscope.profile() as p:
+        SCALE = 10.0
+        scaled.recompile()
+        assert scaled(5) == 40
+        caller(5)
+    assert scaled(5) == 40
+    assert calls(p)["caller"] == 1
+    """
+    check(here, source)
+
+
+def test_other_threads_never_see_half_a_table(here):
+    source = """
+    import sys, threading
+    same = njit(["float64(float64)", "int64(int64)"])(lambda x: x)
+    results, done = set(), threading.Event()
+
+    def call():
+        while not done.is_set():
+            try:
+                results.add(repr(same(2**60 + 1)))
+            except TypeError as error:
+                results.add(str(error))
+
+    sys.setswitchinterval(1e-6)
+    caller_thread = threading.Thread(target=call)
+    caller_thread.start()
+    for _ in range(25):
+        with jitscope.profile():
+            pass
+    done.set()
+    caller_thread.join()
+    assert results == {str(2**60 + 1)}
+    """
+    check(here, source)
+
+
+def test_old_generators_and_pointers_are_warned_of(here):
+    source = """
+    from numba import types
+    pointers = typed.List.empty_list(types.int64(types.int64).as_type())
+    pointers.append(work)
+    generator = njit(lambda: (yield 1))()
+    with jitscope.profile() as p:
+        pass
+    assert sorted(warning.split()[0] for warning in p.warnings) == ["functions", "jitted"]
+    """
+    check(here, source)

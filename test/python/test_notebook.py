@@ -49,3 +49,6 @@ work(5)
     assert "ZeroDivisionError" in shown
     assert "work(int64)" in shown
     assert "--fast" in run_cell("%%jitscope --fast\npass", status="error")
+    shown = run_cell("%%jitscope --view nope\nprint(6 * 7)", status="error")
+    assert "no view is called 'nope'" in shown
+    assert "42" not in shown

@@ -90,7 +90,7 @@ static void findRunCosts(const Profile &P, uint64_t JittedNs,
     else if (Costs.EntryCalls >= 50'000 && Total.TotalNs >= JittedNs / 100 &&
              Total.TotalNs < Total.Calls * Microsecond)
       Found.push_back({Finding::FrequentCalls, S.Name,
-                       Costs.BoxingNs + Costs.DispatchNs, Total.TotalNs,
+                       Total.TotalNs + Costs.DispatchNs, Total.TotalNs,
                        Costs.EntryCalls});
   }
   for (const RegionTotal &Region : computeRegionTotals(P))

@@ -54,9 +54,13 @@ static Wording putInWords(const Finding &F) {
   case Finding::FrequentCalls:
     return {"frequent_calls",
             absl::StrCat("Python called ", Name, " ", formatCount(F.Count),
-                         " times; entering it took over ", Cost),
-            "It does too little for a call from Python. Try jitting the loop "
-            "around it."};
+                         " times, for ~", Reference, " of work"),
+            F.CostNs > F.ReferenceNs
+                ? absl::StrCat("Dispatch took another ",
+                               formatDuration(F.CostNs - F.ReferenceNs),
+                               ". Try jitting the loop around it.")
+                : "Each call costs more besides: see --dispatch. Try jitting "
+                  "the loop around it."};
   case Finding::Imbalance:
     return {"imbalance",
             absl::StrCat("Unbalanced prange in ", Name, ", line ", F.Count,

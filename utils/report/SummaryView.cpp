@@ -1,5 +1,6 @@
 //===- SummaryView.cpp - The run on one screen ----------------------------===//
 
+#include "profile/FunctionTotals.h"
 #include "profile/WallTime.h"
 #include "report/Units.h"
 #include "report/Views.h"
@@ -8,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace jitscope {
@@ -36,6 +38,10 @@ Table makeSummaryTable(const Profile &P) {
 static std::string describeCompilations(const Profile &P) {
   uint64_t Compiled = 0;
   uint64_t Loaded = 0;
+  bool ForProbes = false;
+  for (const Thread &T : P.Threads)
+    ForProbes |= std::ranges::count(T.Compilations, "again, for probes",
+                                    &Compilation::Part) > 0;
   for (const Thread &T : P.Threads)
     for (const Compilation &C : T.Compilations)
       if (C.Part.empty() && C.Error.empty() &&
@@ -47,6 +53,8 @@ static std::string describeCompilations(const Profile &P) {
     Parts.push_back(formatCount(Compiled) + " compiled");
   if (Loaded)
     Parts.push_back(formatCount(Loaded) + " from cache");
+  if (ForProbes)
+    return Parts.empty() ? "only to add probes" : "partly to add probes";
   return absl::StrJoin(Parts, ", ");
 }
 
@@ -96,9 +104,11 @@ bool writeWallTime(std::ostream &Out, const Profile &P, Palette Colours) {
 void writeSkipped(std::ostream &Out, const Profile &P) {
   Catalog Functions(P, Grouping::ByFunction);
   std::vector<std::string> Names;
-  for (const Subject &S : Functions.getSubjects())
-    if (!S.Skipped.empty())
-      Names.push_back(escapeControls(S.Name));
+  // A small function that only Python calls has figures of its own.
+  for (const FunctionTotal &Total : computeFunctionTotals(P, Functions))
+    if (!Total.CallsAreComplete)
+      Names.push_back(
+          escapeControls(Functions.getSubjects()[Total.Subject].Name));
   if (!Names.empty())
     Out << shorten(absl::StrCat(formatCount(Names.size()),
                                 " skipped, with their time in their callers: ",

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import chain, starmap
 from typing import Any
 
 from numba.core.caching import NullCache
@@ -78,10 +79,13 @@ def _needs_probes(result: Any) -> bool:
 
 def _refill_table(dispatcher: Any, leave_out: Iterable[Arguments] = ()) -> None:
     """Rebuild the table that calls from Python use. `overloads` keeps all of its entries."""
-    results = [result for key, result in dispatcher.overloads.items() if key not in leave_out]
-    dispatcher._clear()
-    for result in results:
-        dispatcher.add_overload(result)
+    entries = [
+        ([argument._code for argument in key], result.entry_point, result.objectmode)
+        for key, result in dispatcher.overloads.items()
+        if key not in leave_out
+    ]
+    # No bytecode runs between these calls, so no other thread can find the table half filled.
+    list(chain(starmap(dispatcher._clear, [()]), starmap(dispatcher._insert, entries)))
 
 
 def _replace_all(dispatcher: Any) -> None:
@@ -104,8 +108,9 @@ def _replace(taken: _Taken, arguments: Arguments) -> None:
         elif (function := naming.describe(dispatcher.py_func, arguments)).role != INTERNAL:
             _runtime.declare(function._replace(skipped="compiled earlier"), called_directly=True)
             _active.warn(
-                f"{function.name}{function.signature} is not seen: it was compiled before "
-                "profiling started, and compiling it again gives other code. Has a global changed?"
+                f"{function.name}{function.signature} is not seen, nor are its calls to other "
+                "functions: it was compiled before profiling started, and compiling it again "
+                "might change it. Has a global changed?"
             )
     finally:
         _refill_table(dispatcher, leave_out=taken.pending if dispatcher._can_compile else ())
@@ -129,9 +134,7 @@ def _recompile(dispatcher: Any, original: Any) -> Any:
                 with _plain_and_detached():
                     _detach(dispatcher)
                     check = _compile(dispatcher, arguments, return_type)
-                if check.signature == original.signature and fingerprint.is_same_code(
-                    check.library, original.library
-                ):
+                if fingerprint.is_same_code(check, original, source):
                     return _compile(dispatcher, arguments, return_type)
             except Exception:
                 # A global may be gone. The original still works.
@@ -191,7 +194,8 @@ def compile_function(original: Original, dispatcher: Any, sig: Any) -> Any:
 def resolve_call(original: Original, dispatcher: Any, *args: Any) -> Any:
     """Jitted code is about to call this function."""
     with global_compiler_lock:
-        if _checking and naming.describe(dispatcher.py_func).role != INTERNAL:
+        is_internal = _checking and naming.describe(dispatcher.py_func).role == INTERNAL
+        if _checking and (id(dispatcher) in _taken or not is_internal):
             _detach(dispatcher)
         elif not _checking and not dispatcher._can_compile:
             _replace_all(dispatcher)
@@ -203,3 +207,9 @@ def disable_compile(original: Original, dispatcher: Any, *args: Any) -> Any:
     with global_compiler_lock:
         _replace_all(dispatcher)
         return original(dispatcher, *args)
+
+
+def reset_overloads(original: Original, dispatcher: Any) -> None:
+    """The program has called recompile(), so it wants neither the originals nor their values."""
+    _taken.pop(id(dispatcher), None)
+    original(dispatcher)

@@ -21,6 +21,7 @@ _HOOKS: dict[str, Hook] = {
     "core.dispatcher:Dispatcher.compile": earlier.compile_function,
     "core.dispatcher:Dispatcher.get_call_template": earlier.resolve_call,
     "core.dispatcher:Dispatcher.disable_compile": earlier.disable_compile,
+    "core.dispatcher:Dispatcher._reset_overloads": earlier.reset_overloads,
     "core.typing.templates:_OverloadFunctionTemplate._get_jit_decorator": naming.note_overload,
     "stencils.stencil:StencilFunc._stencil_wrapper": compilations.compile_stencil,
     "core.dispatcher:LiftedLoop.compile": compilations.compile_lifted_loop,

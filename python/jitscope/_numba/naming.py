@@ -77,7 +77,7 @@ def _name_library_function(target: object) -> str:
     name = getattr(target, "__name__", "_")
     if name.startswith("_"):
         return ""
-    if getattr(numpy, name, None) is target:
+    if vars(numpy).get(name) is target:
         return f"np.{name}"
     module = getattr(target, "__module__", None) or "numba"
     if module.startswith("numba"):

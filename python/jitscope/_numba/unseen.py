@@ -3,11 +3,15 @@
 import gc
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
+from numba._dynfunc import _Generator
+from numba.core import types
 from numba.core.ccallback import CFunc
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import cpu_target
+from numba.core.types.abstract import _typecache
 from numba.np.ufunc.ufuncbuilder import UFuncDispatcher
 
 from jitscope import _active, _runtime
@@ -20,13 +24,22 @@ _MAX_NAMES = 20
 def find_compiled() -> list[Any]:
     if _get_engine() is None:
         return []
-    # isinstance would trip over dead weak proxies.
-    return [
-        candidate
-        for candidate in gc.get_objects()
-        if issubclass(type(candidate), (Dispatcher, UFuncDispatcher, CFunc))
-        and _get_libraries(candidate)
-    ]
+    # The collector does not list what gc.freeze() has frozen, but every dispatcher has a type.
+    candidates = gc.get_objects()
+    for reference in list(_typecache):
+        if isinstance(numba_type := reference(), types.Dispatcher):
+            with suppress(ReferenceError):
+                candidates.append(numba_type.dispatcher)
+
+    found = {}
+    for candidate in candidates:
+        # isinstance would trip over dead weak proxies.
+        kind = type(candidate)
+        if kind is _Generator:
+            _active.warn("jitted generators made before profiling started may not be seen")
+        elif issubclass(kind, (Dispatcher, UFuncDispatcher, CFunc)) and _get_libraries(candidate):
+            found[id(candidate)] = candidate
+    return list(found.values())
 
 
 def declare_again(compiled: Iterable[Any]) -> None:
@@ -47,6 +60,9 @@ def warn_of_the_rest(compiled: Iterable[Any]) -> None:
                 plain.add(function.name)
             elif known.was_profiled and _active.options not in known.variants:
                 other_options.add(function.name)
+        # A typed container may hold the address of a function's original code.
+        if function.role == INTERNAL and "FunctionType" in str(getattr(owner, "signatures", "")):
+            _active.warn("functions put in a typed container before profiling started are not seen")
     plain |= _find_plain_ufuncs() - {name.rpartition(".")[2] for name in plain}
     _warn("ufuncs and cfuncs compiled before profiling started are not seen", plain)
     _warn("compiled under an earlier profile, whose options still apply", other_options)
