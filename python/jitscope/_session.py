@@ -48,6 +48,8 @@ class Session:
         _active.times_dispatch |= _options.has(options, "dispatch")
         self._recording.set_property("host", "numba")
         self._recording.set_property("options", _active.options)
+        if _options.has(_active.options, "allocations"):
+            self._recording.set_property("allocations", "counted")
         _numba.activate()
 
     def snapshot(self) -> bytes:

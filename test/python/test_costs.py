@@ -59,6 +59,11 @@ def test_allocations_equal_numbas_own_statistics(here):
     assert (functions["solve"]["allocations"] + 12) * 5 == in_five_rounds * 12
 
 
+def test_no_allocations_reads_zero_when_they_are_counted(here):
+    here.profile("import numba; print(numba.njit(lambda: 1)())", "--allocations")
+    assert here.functions()["<lambda>"]["allocations"] == 0
+
+
 def test_dispatch_is_not_jitted_time(here):
     source = """
         import time

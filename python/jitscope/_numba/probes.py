@@ -48,10 +48,10 @@ def note_lowered_function(original: Original, lowering: Any, fndesc: Any) -> Non
         return
     recursive_callees = _find_recursive_callees(fndesc)
     known.direct_callees |= compilation.inlined | recursive_callees
-    # Array expressions and parallel loops are lowered on the way, as functions of their own.
     lowered = lowering.func_ir.func_id.func
     if naming.is_class_stub(lowered):
         known.stub = fndesc.llvm_cpython_wrapper_name
+    # Array expressions and parallel loops are lowered on the way, as functions of their own.
     if not compilation.is_of(lowered):
         return
     # As in Python, a generator is called once per resumption, and making it is not a call.
