@@ -1,4 +1,4 @@
-# The set-up that utils/quickstart and utils/check share. They source this file.
+# The set-up that utils/quickstart, utils/check and bench/run share. They source this file.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -13,6 +13,7 @@ check_packages=(
   "libclang-rt-$llvm_major-dev" "llvm-$llvm_major-runtime" "llvm-$llvm_major-tools"
   git libgomp1 libgtest-dev libstb-dev python3-dev
 )
+bench_packages=("clang-$llvm_major" "libclang-rt-$llvm_major-dev" libgomp1 uftrace)
 
 say() { printf '==> %s\n' "$*"; }
 
@@ -68,6 +69,10 @@ require_tools() {
       [[ -x $llvm_bin/$tool ]] || missing+=("$tool")
     done
   fi
+  if [[ $1 == bench ]]; then
+    [[ -x $llvm_bin/clang++ ]] || missing+=(clang++)
+    command -v uftrace >/dev/null || missing+=(uftrace)
+  fi
   for header in "${headers[@]}"; do
     has_header "$header" || missing+=("<$header>")
   done
@@ -112,7 +117,7 @@ install_llvm_20() {
   llvm20=$prefix
 }
 
-# set_up quickstart|check
+# set_up quickstart|check|bench
 set_up() {
   local packages=("${build_packages[@]}") requirements=(utils/requirements.txt) options=()
   local conda_packages=(llvmdev=20.1 zlib zstd)
@@ -121,6 +126,8 @@ set_up() {
     conda_packages+=(clang-20=20.1 compiler-rt=20.1)
     requirements+=(utils/requirements-check.txt)
     options+=(--config-settings=cmake.define.JITSCOPE_BUILD_TESTS=ON)
+  elif [[ $1 == bench ]]; then
+    packages+=("${bench_packages[@]}")
   fi
 
   [[ $(uname -s) == Linux ]] || die "jitscope needs Linux"
