@@ -58,8 +58,9 @@ JITSCOPE_API void jitscope_bridge_instrument(jitscope_module *module);
 JITSCOPE_API const char *jitscope_bridge_skip_reason(jitscope_module *module,
                                                      const char *symbol);
 
-/** Expands probe calls inline. The result is the copy to generate code from. */
-JITSCOPE_API void jitscope_bridge_lower(jitscope_module *module);
+/** Expands probe calls inline. The result is the copy to generate code from.
+ *  It cannot fail, and returns whether it changed the module. */
+JITSCOPE_API int jitscope_bridge_lower(jitscope_module *module);
 
 /** Removes probe calls, for code that will run without the runtime. */
 JITSCOPE_API void jitscope_bridge_strip(jitscope_module *module);

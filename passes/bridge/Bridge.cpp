@@ -115,9 +115,9 @@ const char *jitscope_bridge_skip_reason(jitscope_module *M,
   return M->Message.c_str();
 }
 
-void jitscope_bridge_lower(jitscope_module *M) {
+int jitscope_bridge_lower(jitscope_module *M) {
   ModuleAnalysisManager Analyses;
-  LowerPass().run(*M->IR, Analyses);
+  return !LowerPass().run(*M->IR, Analyses).areAllPreserved();
 }
 
 void jitscope_bridge_strip(jitscope_module *M) { stripProbes(*M->IR); }

@@ -18,6 +18,9 @@ inline constexpr llvm::StringLiteral Wrapper = "jitscope-wrapper";
 inline constexpr llvm::StringLiteral Probe = "jitscope-probe";
 /// Calling this function does not make the caller big.
 inline constexpr llvm::StringLiteral Cheap = "jitscope-cheap";
+/// The function's size in instructions, from a front end that knows its loops
+/// and calls to be short. The function is small if either size says so.
+inline constexpr llvm::StringLiteral Size = "jitscope-size";
 /// Calls to this function allocate. The value is the index of the size
 /// parameter.
 inline constexpr llvm::StringLiteral Allocator = "jitscope-allocator";

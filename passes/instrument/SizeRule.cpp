@@ -53,6 +53,8 @@ getDecidingCallees(const Function &F, unsigned MinSize,
   if (F.isDeclaration())
     return std::nullopt;
   FunctionSet Callees;
+  if (F.getFnAttributeAsParsedInteger(attribute::Size, MinSize) < MinSize)
+    return Callees;
   unsigned Size = 0;
   // However long, it may end up in a loop that vectorises.
   bool AnySize = MinSize > 0 && F.hasFnAttribute(Attribute::AlwaysInline);

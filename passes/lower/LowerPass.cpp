@@ -11,6 +11,7 @@
 #include "support/ProbeCalls.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -117,18 +118,35 @@ public:
 };
 } // namespace
 
+/// Returns null if the optimiser has merged the probes of several functions.
+static ConstantInt *readField(Value *Descriptor, size_t Offset, Type *Read) {
+  auto *Global = dyn_cast<GlobalVariable>(Descriptor);
+  if (!Global)
+    return nullptr;
+  return dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConstPtr(
+      Global, Read, APInt(64, Offset), Global->getDataLayout()));
+}
+
 /// Of a function, or of its blocks.
 static Value *getId(FastPathBuilder &Builder, Value *Descriptor) {
   static_assert(offsetof(jitscope_function, id) == 0 &&
                 offsetof(jitscope_blocks, id) == 0);
-  if (auto *Global = dyn_cast<GlobalVariable>(Descriptor);
-      Global && Global->isConstant() && Global->hasDefinitiveInitializer())
-    if (auto *Id = dyn_cast_or_null<ConstantInt>(
-            Global->getInitializer()->getAggregateElement(0U));
-        Id && Id->getBitWidth() == 64)
-      return Id;
-  // The optimiser has merged the probes of several inlined functions.
+  if (ConstantInt *Id = readField(Descriptor, 0, Builder.getInt64Ty()))
+    return Id;
   return Builder.load(Builder.getInt64Ty(), Descriptor);
+}
+
+/// An entry wrapper is slow to call anyway, and most are never called. Their
+/// probes are not worth the time that the fast path takes to compile.
+static bool servesEntryWrapper(const CallInst &Call) {
+  const Value *Enter =
+      isProbeCall(Call, Probe::Exit) ? Call.getArgOperand(0) : &Call;
+  if (!isProbeCall(*Enter, Probe::Enter))
+    return false;
+  ConstantInt *Role = readField(cast<CallInst>(Enter)->getArgOperand(0),
+                                offsetof(jitscope_function, role),
+                                Type::getInt32Ty(Call.getContext()));
+  return Role && Role->equalsInt(JITSCOPE_ROLE_ENTRY);
 }
 
 /// Replaces \p Call, which begins the block where the two arms meet.
@@ -149,8 +167,7 @@ static void lowerEnter(CallInst &Enter) {
   Value *Descriptor = Enter.getArgOperand(0);
 
   Value *Id = getId(Builder, Descriptor);
-  Value *Slot = Builder.getSlot();
-  Value *Caller = Builder.load(Pointer, Slot);
+  Value *Caller = Builder.load(Pointer, Builder.getSlot());
   // If a signal handler grows the table in between, the old mask still fits.
   LoadInst *Mask = Builder.load(Word, Caller, offsetof(jitscope_node, mask));
   Mask->setAtomic(AtomicOrdering::Acquire, SyncScope::SingleThread);
@@ -166,6 +183,8 @@ static void lowerEnter(CallInst &Enter) {
 
   Builder.SetInsertPoint(FastEnd);
   Builder.increment(Builder.getField(Callee, offsetof(jitscope_node, calls)));
+  // Only within one block can the slot's address fold into the store.
+  Value *Slot = Builder.getSlot();
   Builder.setCurrentNode(
       Builder.load(Pointer, Callee, offsetof(jitscope_node, target)), Slot);
   auto *FastToken = cast<Instruction>(Builder.CreatePtrToInt(Caller, Word));
@@ -226,6 +245,8 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &) {
                              std::pair(Probe::Counters, &lowerCounters),
                              std::pair(Probe::Count, &lowerCount)}) {
     for (CallInst *Call : findProbeCalls(M, Kind)) {
+      if (servesEntryWrapper(*Call))
+        continue;
       if (Changed.insert(Call->getFunction()))
         hoistFrameLayout(*Call->getFunction());
       Lower(*Call);

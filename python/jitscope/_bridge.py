@@ -93,8 +93,8 @@ class Module:
         reason: bytes | None = _library().jitscope_bridge_skip_reason(self._handle, encode(symbol))
         return reason.decode() if reason else ""
 
-    def lower(self) -> None:
-        _library().jitscope_bridge_lower(self._handle)
+    def lower(self) -> bool:
+        return bool(_library().jitscope_bridge_lower(self._handle))
 
     def strip(self) -> None:
         _library().jitscope_bridge_strip(self._handle)

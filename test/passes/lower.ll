@@ -16,7 +16,9 @@
 ; CHECK:       jitscope.fast:
 ; CHECK-NOT:   call
 ; CHECK:       add i64 %{{.+}}, 1
-; CHECK:       store atomic volatile ptr %{{.+}}, ptr [[SLOT]] monotonic
+; CHECK:       [[SAME:%.+]] = getelementptr i8, ptr %{{.+}}, i64 %
+; CHECK-NOT:   call
+; CHECK:       store atomic volatile ptr %{{.+}}, ptr [[SAME]] monotonic
 ; CHECK-NEXT:  ptrtoint ptr [[CALLER]] to i64
 ; CHECK:       jitscope.slow:
 ; CHECK-NEXT:  call i64 @__jitscope_enter_slow(ptr [[LEAF]])

@@ -78,6 +78,12 @@ define void @clears(i64 %size) {
   ret void
 }
 
+; CHECK: define void @vouched_for() [[VOUCHED:#[0-9]+]]
+define void @vouched_for() "jitscope-size"="5" {
+  call i32 @getpid()
+  ret void
+}
+
 define void @release() noprofile "jitscope-cheap" {
   call i32 @getpid()
   ret void
@@ -95,3 +101,4 @@ define i32 @main() {
 
 ; CHECK-DAG: attributes [[SMALL]] = { "jitscope-skipped"="small" }
 ; CHECK-DAG: attributes [[PROBED]] = { "jitscope-probed" }
+; CHECK-DAG: attributes [[VOUCHED]] = { "jitscope-size"="5" "jitscope-skipped"="small" }

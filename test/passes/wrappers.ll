@@ -1,5 +1,7 @@
 ; A front end names its functions, and marks the wrappers that serve them.
 ; RUN: %opt -passes='jitscope' -S %s | FileCheck %s
+; An entry wrapper's probes stay calls, which compile faster.
+; RUN: %opt -passes='jitscope,jitscope-lower' -S %s | FileCheck %s
 
 ; CHECK-DAG: c"scale\00"
 ; CHECK-DAG: c"(float64)\00"

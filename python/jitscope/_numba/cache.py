@@ -4,7 +4,7 @@ Numba's cache key knows nothing of probes. A plain run that loaded probed code w
 profiled run that loaded plain code would see nothing.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,8 +14,7 @@ from numba.core.codegen import JITCPUCodegen
 from jitscope import _active, _bridge, _runtime
 from jitscope._numba import compilations, contents, naming
 from jitscope._numba.linking import variant_tag
-
-Original = Callable[..., Any]
+from jitscope._numba.original import Original
 
 
 class _ProfiledFile:

@@ -6,7 +6,7 @@ Numba's own events miss cache loads, ufuncs and cfuncs, so these hooks wrap each
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from types import FunctionType
@@ -18,8 +18,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from jitscope import _active, _runtime
 from jitscope._function import INTERNAL, Function
 from jitscope._numba import contents, naming, reasons
-
-Original = Callable[..., Any]
+from jitscope._numba.original import Original
 
 _HOOK_FRAMES = 16
 

@@ -19,6 +19,8 @@ class Contents:
     #: The user's function that it was made for, with the body's symbol.
     body: Function | None = None
     is_recursive: bool = False
+    #: The body's size in instructions, if its Python shows that it takes a bounded time.
+    size: int | None = None
     #: Whether its own code, rather than what it links, was compiled while profiling.
     was_profiled: bool = False
     #: For a jitclass's stub, the symbol that Python calls.

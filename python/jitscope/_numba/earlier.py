@@ -5,7 +5,7 @@ changed. So it is first compiled without probes, and used only if that gives the
 """
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, starmap
@@ -18,8 +18,8 @@ from numba.core.dispatcher import Dispatcher
 from jitscope import _active, _runtime
 from jitscope._function import INTERNAL
 from jitscope._numba import compilations, contents, fingerprint, naming
+from jitscope._numba.original import Original
 
-Original = Callable[..., Any]
 Arguments = tuple[Any, ...]
 
 

@@ -10,7 +10,9 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from jitscope import _active
 from jitscope._errors import Error
+from jitscope._import_hook import when_imported
 from jitscope._numba import cache, compilations, earlier, linking, naming, parallel, probes
 from jitscope._numba.versions import ADVICE
 
@@ -26,25 +28,28 @@ _HOOKS: dict[str, Hook] = {
     "stencils.stencil:StencilFunc._stencil_wrapper": compilations.compile_stencil,
     "core.dispatcher:LiftedLoop.compile": compilations.compile_lifted_loop,
     "core.dispatcher:LiftedWith.compile": compilations.compile_with_block,
-    "core.ccallback:CFunc.compile": compilations.compile_cfunc,
     "np.ufunc.ufuncbuilder:UFuncDispatcher._compile_core": compilations.compile_ufunc,
     "np.ufunc.ufuncbuilder:_build_element_wise_ufunc_wrapper": compilations.compile_ufunc_loop,
     "np.ufunc.wrappers:_GufuncWrapper.build": compilations.compile_gufunc_loop,
     "core.codegen:JITCodeLibrary._optimize_functions": compilations.in_phase("optimise"),
     "core.codegen:JITCodeLibrary._finalize_specific": compilations.in_phase("codegen"),
     "core.lowering:BaseLower.setup_function": probes.note_lowered_function,
-    "core.inline_closurecall:InlineWorker.inline_ir": probes.note_inlined_function,
     "core.dispatcher:Dispatcher.get_compile_result": probes.note_address_taken,
     "core.codegen:JITCodeLibrary._optimize_final_module": probes.optimise_and_instrument,
     "core.codegen:JITCodeLibrary._get_module_for_linking": linking.get_unlowered_module,
     "core.codegen:AOTCodeLibrary._optimize_final_module": linking.strip_and_optimise,
     "core.lowering:Lower._lower_call_RecursiveCall": linking.lower_recursive_call,
-    "parfors.parfor_lowering:_create_gufunc_for_parfor_body": parallel.note_loop_line,
     "np.ufunc.parallel:build_gufunc_kernel": parallel.build_launcher,
     "core.compiler:Flags.get_mangle_string": linking.tag_symbols,
     "core.caching:Cache._load_overload": cache.load,
     "core.caching:Cache._save_overload": cache.save,
     "core.caching:Cache.flush": cache.flush,
+}
+# Numba puts off importing these until it needs them, as that is slow. None guards the cache.
+_LATE_HOOKS: dict[str, Hook] = {
+    "core.ccallback:CFunc.compile": compilations.compile_cfunc,
+    "core.inline_closurecall:InlineWorker.inline_ir": probes.note_inlined_function,
+    "parfors.parfor_lowering:_create_gufunc_for_parfor_body": parallel.note_loop_line,
 }
 
 
@@ -54,6 +59,17 @@ def install() -> None:
     linking.link_runtime()
     for owner, name, hook in targets:
         setattr(owner, name, _bind(hook, getattr(owner, name)))
+    for path in _LATE_HOOKS:
+        when_imported(f"numba.{path.partition(':')[0]}", functools.partial(_install_late, path))
+
+
+def _install_late(path: str) -> None:
+    try:
+        owner, name = _find(path)
+    except Error as error:
+        _active.warn(f"some functions may be missing or misnamed: {error}")
+    else:
+        setattr(owner, name, _bind(_LATE_HOOKS[path], getattr(owner, name)))
 
 
 def _find(path: str) -> tuple[object, str]:

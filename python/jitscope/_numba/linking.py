@@ -10,9 +10,8 @@ from llvmlite import binding
 from jitscope import _active, _bridge, _runtime
 from jitscope._errors import Error
 from jitscope._function import encode
-from jitscope._numba import contents
-
-Original = Callable[..., Any]
+from jitscope._numba import compilations, contents
+from jitscope._numba.original import Original
 
 
 def link_runtime(probe_abi_version: int | None = None) -> None:
@@ -57,9 +56,25 @@ def get_unlowered_module(original: Original, library: Any) -> Any:
     lowered = library._final_module
     replace_module(library, unlowered)
     try:
+        with compilations.phase("instrument"):
+            _prepare_for_code_generation(library)
         return original(library)
     finally:
         library._final_module = lowered
+
+
+def _prepare_for_code_generation(library: Any) -> None:
+    """Numba's callers link a module that the code generator has rewritten in place.
+
+    Without the same rewriting they would inline and vectorise differently. The generator rewrites
+    an available_externally function too, and then spares itself the rest of the work.
+    """
+    defined = [(f, f.linkage) for f in library._final_module.functions if not f.is_declaration]
+    for function, _ in defined:
+        function.linkage = "available_externally"
+    library._codegen._tm.emit_object(library._final_module)
+    for function, linkage in defined:
+        function.linkage = linkage
 
 
 def strip_and_optimise(original: Original, library: Any) -> None:

@@ -1,6 +1,5 @@
 """Carries the launching call to the workers of a parallel loop, on any threading layer."""
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import binding
@@ -8,8 +7,7 @@ from llvmlite import binding
 from jitscope import _active
 from jitscope._function import REGION
 from jitscope._numba import compilations, contents
-
-Original = Callable[..., Any]
+from jitscope._numba.original import Original
 
 # Stands between Numba's launcher and numba_parallel_for, and between that and the loop's body.
 # `job` holds a jitscope_launch, the body, and the body's own data.

@@ -1,6 +1,5 @@
 """Puts probes in the user's functions, after Numba has optimised them."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -12,9 +11,8 @@ from numba.core.types import RecursiveCall
 from jitscope import _active, _bridge, _options
 from jitscope._errors import Error
 from jitscope._function import ENTRY, INTERNAL, LOOP, Function
-from jitscope._numba import compilations, contents, linking, naming
-
-Original = Callable[..., Any]
+from jitscope._numba import compilations, contents, helpers, linking, naming
+from jitscope._numba.original import Original
 
 _CHEAP_SYMBOLS = ("NRT_incref", "NRT_decref")
 
@@ -58,6 +56,8 @@ def note_lowered_function(original: Original, lowering: Any, fndesc: Any) -> Non
     if lowering.generator_info is None or isinstance(fndesc, GeneratorDescriptor):
         known.body = compilation.function._replace(symbol=fndesc.mangled_name)
         known.is_recursive = bool(recursive_callees)
+        if fndesc.native:
+            known.size = helpers.estimate_size(lowering.func_ir, fndesc.typemap, fndesc.calltypes)
 
 
 def _find_recursive_callees(fndesc: Any) -> set[Function]:
@@ -161,6 +161,8 @@ def _instrument(
         module.describe(function)
         if function.always:
             module.set_attribute(function.symbol, "jitscope-probe", "always")
+    if (known := contents.get(library)).body and known.size is not None:
+        module.set_attribute(known.body.symbol, "jitscope-size", str(known.size))
     for symbol in _CHEAP_SYMBOLS:
         module.set_attribute(symbol, "jitscope-cheap")
     for symbol, position in _ALLOCATORS.items() if _options.has(options, "allocations") else ():
@@ -187,9 +189,11 @@ def _rewrite(library: Any, offered: list[Function], options: str) -> list[Functi
         _instrument(module, library, offered, options)
         decided = [site._replace(skipped=module.skip_reason(site.symbol)) for site in offered]
         unlowered = module.write()
-        module.lower()
-        linking.replace_module(library, module.write())
-    linking.keep_for_callers(library, unlowered)
+        if module.lower():
+            linking.replace_module(library, module.write())
+            linking.keep_for_callers(library, unlowered)
+        else:
+            linking.replace_module(library, unlowered)
     if _options.has(options, "allocations"):
         linking.use_own_copies(library)
     return [function for function in decided if function.skipped]
