@@ -2,9 +2,9 @@ find_package(Threads REQUIRED)
 
 jitscope_add_component(jitscope_runtime
   SOURCES
-    AtomicFile.cpp CallTree.cpp CompileLog.cpp FunctionTable.cpp JsonLine.cpp
-    Node.cpp Process.cpp ProfileWriter.cpp Recording.cpp Sampler.cpp
-    Thread.cpp ThreadSnapshot.cpp
+    AtomicFile.cpp Calibration.cpp CallTree.cpp CompileLog.cpp FunctionTable.cpp
+    JsonLine.cpp Node.cpp Process.cpp ProfileWriter.cpp Recording.cpp Sampler.cpp
+    Thread.cpp ThreadClock.cpp ThreadSnapshot.cpp
   USES jitscope_headers Threads::Threads)
 target_compile_definitions(jitscope_runtime PRIVATE
   JITSCOPE_VERSION="${PROJECT_VERSION}")
@@ -16,6 +16,8 @@ set_target_properties(jitscope_rt PROPERTIES EXPORT_NAME rt)
 target_link_libraries(jitscope_rt
   PUBLIC jitscope_headers PRIVATE jitscope_runtime jitscope_libffi)
 jitscope_export_c_abi_only(jitscope_rt)
+# One probe calls another directly, and not through the PLT.
+target_link_options(jitscope_rt PRIVATE LINKER:-Bsymbolic-functions)
 # Compiled code and the sampler may outlive a dlclose.
 target_link_options(jitscope_rt PRIVATE LINKER:-z,nodelete)
 # Its own copy, so that it never calls a program's replacement of operator new.

@@ -1,4 +1,4 @@
-//===- Clock.h - The runtime's one clock ------------------------*- C++ -*-===//
+//===- Clock.h - The system's clock -----------------------------*- C++ -*-===//
 
 #ifndef JITSCOPE_RUNTIME_CLOCK_H
 #define JITSCOPE_RUNTIME_CLOCK_H

@@ -2,6 +2,7 @@
 
 #include "jitscope/probes.h"
 #include "runtime/Clock.h"
+#include "runtime/FastPath.h"
 #include "runtime/Process.h"
 #include "runtime/RuntimeScope.h"
 
@@ -47,24 +48,29 @@ static bool stopTiming(CallTree &Tree, Node &Callee) {
 }
 
 static jitscope_token enter(const jitscope_function &Function) {
-  CallTree &Tree = Process::get().getThisThread().Tree;
+  Thread &Self =
+      Locals.Recorded ? *Locals.Recorded : Process::get().getThisThread();
+  CallTree &Tree = Self.Tree;
   Tree.leaveForeignNode();
   Node *Callee = Tree.getCurrent().findChild(Function.id);
-  if (!Callee)
+  if (!Callee) {
+    uint64_t StartNs = Self.Clock.now();
     Callee = addCallee(Tree, Function);
+    Process::get().AddingNodesNs += minusOrZero(Self.Clock.now(), StartNs);
+  }
   if (!Callee)
     return loseCall();
 
   if (!Callee->isCounted()) {
-    uint64_t Now = now();
+    uint64_t Now = Self.Clock.now();
     if (!Tree.isHotAndShort(*Callee, Now) || !stopTiming(Tree, *Callee))
       return Tree.enterTimed(*Callee, Now);
   }
   return Tree.enterCounted(*Callee);
 }
 
-jitscope_token
-__jitscope_enter_slow(const jitscope_function *Function) noexcept {
+[[gnu::noinline]] static jitscope_token
+enterOrLose(const jitscope_function *Function) {
   RuntimeScope Scope;
   if (Scope.isNested())
     return loseCall();
@@ -73,6 +79,15 @@ __jitscope_enter_slow(const jitscope_function *Function) noexcept {
   } catch (const std::exception &) {
     return loseCall();
   }
+}
+
+jitscope_token
+__jitscope_enter_slow(const jitscope_function *Function) noexcept {
+  // Of very many callees, a few share a table entry, and all but one are next
+  // to it.
+  if (jitscope_node *Caller = tryEnterCounted(Locals.Current, Function->id, 1))
+    return reinterpret_cast<jitscope_token>(Caller);
+  return enterOrLose(Function);
 }
 
 /// The thread's tree, unless it has none or \p Scope puts it out of bounds.
@@ -84,18 +99,13 @@ static CallTree *findTree(const RuntimeScope &Scope) {
 void __jitscope_exit_slow(jitscope_token Token) noexcept {
   RuntimeScope Scope;
   if (CallTree *Tree = findTree(Scope))
-    Tree->exitTimed(Token, now());
+    Tree->exitTimed(Token, Locals.Recorded->Clock.now());
 }
 
 jitscope_token __jitscope_enter(const jitscope_function *Function) noexcept {
-  jitscope_node *Caller = Locals.Current;
-  uint64_t Entry = Function->id & observe(Caller->mask);
-  jitscope_node *Callee = Caller->children[Entry];
-  if (Callee->counted_id != Function->id)
-    return __jitscope_enter_slow(Function);
-  increase(Callee->calls);
-  publish(Locals.Current, Callee->target);
-  return reinterpret_cast<jitscope_token>(Caller);
+  if (jitscope_node *Caller = tryEnterCounted(Locals.Current, Function->id))
+    return reinterpret_cast<jitscope_token>(Caller);
+  return __jitscope_enter_slow(Function);
 }
 
 void __jitscope_exit(jitscope_token Token) noexcept {

@@ -39,6 +39,7 @@ struct Process {
   std::vector<Thread *> LiveThreads;
   Sampler Sampling{*this};
   uint64_t NodeCount = 0;
+  std::atomic<uint64_t> AddingNodesNs = 0;
   uint32_t RegionCount = 0;
   bool HasEverRecorded = false;
 

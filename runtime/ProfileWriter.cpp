@@ -57,6 +57,13 @@ static void writeProcess(std::string &Out, const ProcessSnapshot &Snapshot) {
       .number("start_unix_ns", Snapshot.StartUnixNs)
       .number("wall_ns", Snapshot.WallNs)
       .number("lost_calls", Snapshot.LostCalls)
+      .number("adding_nodes_ns", Snapshot.AddingNodesNs)
+      .text("clock", HardwareClocks::hasSteadyTicks() ? "ticks" : "monotonic")
+      .number("counted_ps", Snapshot.Costs.Counted)
+      .number("recursive_ps", Snapshot.Costs.Recursive)
+      .number("unlowered_ps", Snapshot.Costs.Unlowered)
+      .number("timed_ps", Snapshot.Costs.Timed)
+      .number("block_ps", Snapshot.Costs.Block)
       .beginObject("properties");
   for (const auto &[Key, Value] : Snapshot.Properties)
     Line.text(Key, Value);
@@ -155,11 +162,12 @@ static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
       .end();
   for (size_t I = 0; I < T.Nodes.size(); ++I)
     writeNode(Out, I, T.Nodes[I]);
-  for (const auto &[Where, WeightNs] : T.Samples)
+  for (const auto &[Where, Total] : T.Samples)
     beginRecord(Out, "sample")
         .number("owner", Where.first)
         .number("node", Where.second)
-        .number("weight_ns", WeightNs)
+        .number("count", Total.Count)
+        .number("weight_ns", Total.WeightNs)
         .end();
   for (size_t I = 0; I < T.Compilations.size(); ++I)
     writeCompilation(Out, I, T.Compilations[I], OriginNs);

@@ -17,6 +17,7 @@ Recording::Recording() {
   Start.StartNs = now();
   Start.StartUnixNs = now(CLOCK_REALTIME);
   Start.LostCalls = LostCalls;
+  Start.AddingNodesNs = Shared.AddingNodesNs;
   for (const Thread &T : Shared.Threads) {
     if (&T == &Main)
       Start.MainThread = Start.Threads.size();
@@ -55,6 +56,8 @@ ProcessSnapshot Recording::takeSnapshot() const {
                          .StartUnixNs = Start.StartUnixNs,
                          .WallNs = Now - Start.StartNs,
                          .LostCalls = LostCalls - Start.LostCalls,
+                         .AddingNodesNs =
+                             Shared.AddingNodesNs - Start.AddingNodesNs,
                          .Properties = Start.Properties,
                          .Warnings = Start.Warnings,
                          .Functions = Shared.Functions.getAll(),
@@ -63,6 +66,10 @@ ProcessSnapshot Recording::takeSnapshot() const {
   for (const Thread &T : Shared.Threads)
     Result.Threads.push_back(ThreadSnapshot::take(T, Now));
   Lock.unlock();
+
+  // A new clock would not have learnt to go by ticks yet.
+  Result.Costs = measureProbeCosts(Locals.Recorded ? Locals.Recorded->Clock
+                                                   : ThreadClock());
 
   for (size_t I = 0; I < Start.Threads.size(); ++I)
     Result.Threads[I].subtract(Start.Threads[I]);

@@ -3,6 +3,7 @@
 #ifndef JITSCOPE_RUNTIME_RECORDING_H
 #define JITSCOPE_RUNTIME_RECORDING_H
 
+#include "runtime/Calibration.h"
 #include "runtime/FunctionTable.h"
 #include "runtime/ThreadSnapshot.h"
 
@@ -15,6 +16,8 @@ struct ProcessSnapshot {
   uint64_t StartUnixNs = 0;
   uint64_t WallNs = 0;
   uint64_t LostCalls = 0;
+  uint64_t AddingNodesNs = 0;
+  ProbeCosts Costs;
   std::map<std::string, std::string> Properties;
   std::vector<std::string> Warnings;
   std::vector<Function> Functions;

@@ -6,14 +6,19 @@
 #include "runtime/BlockTable.h"
 #include "runtime/CallTree.h"
 #include "runtime/CompileLog.h"
+#include "runtime/ThreadClock.h"
 
 #include <map>
 #include <sys/types.h>
 
 namespace jitscope::runtime {
 
-/// Sampled time, by the indices of the owner and the current node.
-using SampleWeights = std::map<std::pair<uint32_t, uint32_t>, uint64_t>;
+struct SampleTotal {
+  uint64_t Count = 0;
+  uint64_t WeightNs = 0;
+};
+/// By the indices of the owner and the current node.
+using SampleTotals = std::map<std::pair<uint32_t, uint32_t>, SampleTotal>;
 
 struct Thread {
   Thread(jitscope_node *&Slot, uint64_t Now);
@@ -22,9 +27,10 @@ struct Thread {
   void takeSample(uint64_t WeightNs);
 
   pid_t SystemId;
+  ThreadClock Clock;
   CallTree Tree;
   CompileLog Compilations;
-  SampleWeights Samples;
+  SampleTotals Samples;
   /// Only this thread increments them, so no increment needs to be atomic.
   BlockCounts Blocks;
 

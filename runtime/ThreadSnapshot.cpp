@@ -60,9 +60,11 @@ void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
     std::ranges::transform(Nodes[I].Extras, Earlier.Nodes[I].Extras,
                            Nodes[I].Extras.begin(), minusOrZero);
 
-  for (const auto &[Where, WeightNs] : Earlier.Samples)
-    Samples[Where] -= WeightNs;
-  std::erase_if(Samples, [](const auto &Sample) { return !Sample.second; });
+  for (const auto &[Where, Old] : Earlier.Samples) {
+    SampleTotal &Total = Samples[Where];
+    Total = {Total.Count - Old.Count, Total.WeightNs - Old.WeightNs};
+  }
+  std::erase_if(Samples, [](const auto &Each) { return !Each.second.Count; });
 
   for (const auto &[Id, Counts] : Earlier.Blocks)
     std::ranges::transform(Blocks[Id], Counts, Blocks[Id].begin(), minusOrZero);
@@ -78,7 +80,7 @@ void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
 
 static std::vector<bool> findActiveNodes(const ThreadSnapshot &Snapshot) {
   std::vector<bool> Active(Snapshot.Nodes.size());
-  for (const auto &[Where, WeightNs] : Snapshot.Samples)
+  for (const auto &[Where, Total] : Snapshot.Samples)
     Active[Where.first] = Active[Where.second] = true;
   for (size_t I = Snapshot.Nodes.size(); I-- > 0;) {
     const NodeSnapshot &N = Snapshot.Nodes[I];
@@ -104,9 +106,9 @@ void ThreadSnapshot::dropIdleNodes() {
   }
   Nodes.resize(Kept);
 
-  SampleWeights Renumbered;
-  for (const auto &[Where, WeightNs] : Samples)
-    Renumbered[{NewIndex[Where.first], NewIndex[Where.second]}] = WeightNs;
+  SampleTotals Renumbered;
+  for (const auto &[Where, Total] : Samples)
+    Renumbered[{NewIndex[Where.first], NewIndex[Where.second]}] = Total;
   Samples = std::move(Renumbered);
 }
 

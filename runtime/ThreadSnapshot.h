@@ -33,7 +33,7 @@ struct ThreadSnapshot {
 
   pid_t SystemId = 0;
   std::vector<NodeSnapshot> Nodes;
-  SampleWeights Samples;
+  SampleTotals Samples;
   std::vector<Compilation> Compilations;
   BlockCounts Blocks;
   uint64_t MissedExits = 0;

@@ -2,6 +2,7 @@
 import os
 import platform
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -21,6 +22,10 @@ tools = Path(config.llvm_tools_dir)
 search_path = [build / "bin", tools, tools.parent / "libexec/llvm", os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(map(str, search_path))
 config.available_features.add(platform.machine())
+if all(map(shutil.which, ["aarch64-linux-gnu-g++", "qemu-aarch64", "qemu-x86_64"])):
+    config.available_features.add("emulators")
+elif os.environ.get("CI"):
+    lit_config.fatal("CI needs qemu-user and g++-aarch64-linux-gnu")
 
 
 def substitute(name, *words):
@@ -34,12 +39,19 @@ substitute("%calls", sys.executable, tests / "execution/Inputs/calls.py")
 substitute("%ir", tests / "passes")
 substitute("%include", tests.parent / "include")
 substitute("%examples", tests.parent / "examples")
+substitute("%source", tests.parent)
 substitute("%build", build)
 substitute("%python", sys.executable)
 substitute("%cmake", config.cmake)
 substitute("%cxx", config.cxx)
 substitute("%clangxx", tools / "clang", "--driver-mode=g++", *config.clang_flags)
 substitute("%clang", tools / "clang", *config.clang_flags)
+
+# As one translation unit, which compiles five times as fast.
+runtime = sorted((tests.parent / "runtime").glob("*.cpp"))
+substitute(
+    "%runtime_without_libffi", *(f"-include{file}" for file in runtime if "Native" not in file.name)
+)
 
 link = [f"-L{build}/lib", f"-Wl,-rpath,{build}/lib"]
 substitute("%profiled", f"-fpass-plugin={build}/lib/JitscopePlugin.so", *link, "-ljitscope_rt")

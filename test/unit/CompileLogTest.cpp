@@ -48,7 +48,7 @@ TEST(CompileLog, CompilingAndRunningNeverOverlap) {
 
   Profile P = T.toProfile();
   EXPECT_EQ(getTree(P)["running"].TotalNs, 20U);
-  WallTime Time = computeWallTime(P);
+  WallTime Time = Analysis(P).getWallTime();
   EXPECT_EQ(Time.Main.CompileNs, 100U);
   EXPECT_EQ(Time.Main.JittedNs, 1020U);
   EXPECT_EQ(Time.OtherNs, 1U);

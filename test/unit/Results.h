@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_TEST_RESULTS_H
 #define JITSCOPE_TEST_RESULTS_H
 
-#include "profile/FunctionTotals.h"
+#include "profile/Analysis.h"
 #include "profile/Reader.h"
 
 #include <gtest/gtest.h>
@@ -21,10 +21,10 @@ inline Profile parse(const std::string &Text) {
 /// By name, with the signature appended when grouping by that.
 inline std::map<std::string, FunctionTotal>
 getTotals(const Profile &P, Grouping By = Grouping::ByFunction) {
-  Catalog Subjects(P, By);
+  Analysis A(P);
   std::map<std::string, FunctionTotal> Totals;
-  for (const FunctionTotal &Total : computeFunctionTotals(P, Subjects)) {
-    const Subject &S = Subjects.getSubjects()[Total.Subject];
+  for (const FunctionTotal &Total : A.getTotals(By)) {
+    const Subject &S = A.getSubject(By, Total.Subject);
     Totals[S.Name + S.Signature] = Total;
   }
   return Totals;
@@ -32,12 +32,12 @@ getTotals(const Profile &P, Grouping By = Grouping::ByFunction) {
 
 /// By path, as in "a/b".
 inline std::map<std::string, Branch> getTree(const Profile &P) {
-  Catalog Subjects(P, Grouping::ByFunction);
+  Analysis A(P);
   std::vector<std::string> Paths;
   std::map<std::string, Branch> Tree;
-  for (const Branch &B : mergeTrees(P, Subjects)) {
+  for (const Branch &B : A.getTree(Grouping::ByFunction)) {
     Paths.push_back((B.Parent ? Paths[*B.Parent] + "/" : "") +
-                    Subjects.getSubjects()[B.Subject].Name);
+                    A.getSubject(Grouping::ByFunction, B.Subject).Name);
     Tree[Paths.back()] = B;
   }
   return Tree;

@@ -82,5 +82,5 @@ TEST(Totals, WorkersShareTheWallTimeOfTheirRegion) {
   EXPECT_EQ(Tree["f"].ThreadNs, 215U);
   EXPECT_EQ(Tree["f/work"].TotalNs, 80U);
   EXPECT_EQ(Tree["f/work"].ThreadNs, 160U);
-  EXPECT_TRUE(Tree["f/work"].TotalIsEstimated);
+  EXPECT_TRUE(Tree["f/work"].OfTotal.isEstimate());
 }

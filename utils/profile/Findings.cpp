@@ -1,10 +1,9 @@
-//===- Findings.cpp - Costs that a Numba user can remove ------------------===//
+//===- Findings.cpp - Costs that a user can remove
+//-------------------------===//
 
 #include "profile/Findings.h"
 #include "profile/CompileTimes.h"
-#include "profile/FunctionTotals.h"
 #include "profile/RegionTotals.h"
-#include "profile/WallTime.h"
 
 #include <algorithm>
 #include <set>
@@ -45,15 +44,16 @@ static std::map<size_t, CompileCost> sumCompilations(const Profile &P,
   return Costs;
 }
 
-static void findCompileCosts(const Profile &P, uint64_t WallNs,
-                             std::vector<Finding> &Found) {
-  Catalog Functions(P, Grouping::ByFunction);
-  std::map<size_t, CompileCost> Costs = sumCompilations(P, Functions);
+static void findCompileCosts(Analysis &A, std::vector<Finding> &Found) {
+  uint64_t WallNs = A.getWallTime().WallNs;
+  const Catalog &Functions = A.getCatalog(Grouping::ByFunction);
+  std::map<size_t, CompileCost> Costs =
+      sumCompilations(A.getProfile(), Functions);
   auto Matters = [&](uint64_t Ns) { return Ns >= WallNs / 20; };
 
   Finding Slow{Finding::CompileTime};
   uint64_t WorstNs = 0;
-  for (const FunctionTotal &Total : computeFunctionTotals(P, Functions)) {
+  for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction)) {
     const CompileCost &Cost = Costs[Total.Subject];
     const std::string &Name = Functions.getSubjects()[Total.Subject].Name;
     if (Cost.Signatures.size() >= 4 && Matters(Cost.Ns))
@@ -76,11 +76,10 @@ static void findCompileCosts(const Profile &P, uint64_t WallNs,
     Found.push_back(Slow);
 }
 
-static void findRunCosts(const Profile &P, uint64_t JittedNs,
+static void findRunCosts(Analysis &A, uint64_t JittedNs,
                          std::vector<Finding> &Found) {
-  Catalog Signatures(P, Grouping::BySignature);
-  for (const FunctionTotal &Total : computeFunctionTotals(P, Signatures)) {
-    const Subject &S = Signatures.getSubjects()[Total.Subject];
+  for (const FunctionTotal &Total : A.getTotals(Grouping::BySignature)) {
+    const Subject &S = A.getSubject(Grouping::BySignature, Total.Subject);
     const OutsideCosts &Costs = Total.Costs;
     if (Costs.BoxingNs >=
         std::max({Total.TotalNs / 2, JittedNs / 10,
@@ -93,24 +92,37 @@ static void findRunCosts(const Profile &P, uint64_t JittedNs,
                        Total.TotalNs + Costs.DispatchNs, Total.TotalNs,
                        Costs.EntryCalls});
   }
-  for (const RegionTotal &Region : computeRegionTotals(P))
+  for (const RegionTotal &Region : computeRegionTotals(A.getProfile()))
     if (Region.ImbalanceNs >=
         std::max({Region.WallNs / 5, JittedNs / 20, 10 * Millisecond}))
       Found.push_back({Finding::Imbalance, Region.Where->Name,
                        Region.ImbalanceNs, Region.WallNs, Region.Where->Line});
 }
 
-std::vector<Finding> findCosts(const Profile &P) {
-  std::vector<Finding> Found;
-  // The remedies are Numba's.
-  const auto &Properties = P.Processes.front().Properties;
-  if (auto Host = Properties.find("host");
-      Host == Properties.end() || Host->second != "numba")
-    return Found;
+static void findProbeCosts(Analysis &A, uint64_t JittedNs,
+                           std::vector<Finding> &Found) {
+  for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction)) {
+    // Probes cost thread time, which is more than the time shown under prange.
+    double Threads = double(Total.ThreadNs + 1) / double(Total.TotalNs + 1);
+    auto CostNs = uint64_t(double(Total.OverheadNs) / std::max(Threads, 1.0));
+    if (CostNs >
+        std::max({Total.SelfNs / 10, JittedNs / 1000, Millisecond / 10}))
+      Found.push_back({Finding::ProbeCost,
+                       A.getSubject(Grouping::ByFunction, Total.Subject).Name,
+                       CostNs, Total.SelfNs, Total.Calls});
+  }
+}
 
-  WallTime Time = computeWallTime(P);
-  findCompileCosts(P, Time.WallNs, Found);
-  findRunCosts(P, Time.Main.JittedNs + Time.Background.JittedNs, Found);
+std::vector<Finding> findCosts(Analysis &A) {
+  std::vector<Finding> Found;
+  const WallTime &Time = A.getWallTime();
+  uint64_t JittedNs = Time.Main.JittedNs + Time.Background.JittedNs;
+  findProbeCosts(A, JittedNs, Found);
+  // The other remedies are Numba's.
+  if (A.getProfile().isOfNumba()) {
+    findCompileCosts(A, Found);
+    findRunCosts(A, JittedNs, Found);
+  }
   std::ranges::stable_sort(Found, std::greater(), &Finding::CostNs);
   return Found;
 }

@@ -1,9 +1,10 @@
-//===- Findings.h - Costs that a Numba user can remove ----------*- C++ -*-===//
+//===- Findings.h - Costs that a user can remove -----------------*- C++
+//-*-===//
 
 #ifndef JITSCOPE_PROFILE_FINDINGS_H
 #define JITSCOPE_PROFILE_FINDINGS_H
 
-#include "profile/Profile.h"
+#include "profile/Analysis.h"
 
 namespace jitscope {
 
@@ -14,7 +15,8 @@ struct Finding {
     Uncacheable,
     Boxing,
     FrequentCalls,
-    Imbalance
+    Imbalance,
+    ProbeCost
   };
 
   Kind What = CompileTime;
@@ -30,7 +32,7 @@ struct Finding {
 };
 
 /// Only those that matter, costliest first. docs/reports.md gives the rules.
-std::vector<Finding> findCosts(const Profile &P);
+std::vector<Finding> findCosts(Analysis &A);
 
 } // namespace jitscope
 

@@ -1,6 +1,7 @@
 //===- Forest.cpp - All threads' nodes, with workers in place -------------===//
 
 #include "profile/Forest.h"
+#include "profile/Overhead.h"
 #include "profile/SelfTime.h"
 
 #include "absl/numeric/int128.h"
@@ -15,7 +16,8 @@ struct Segment {
   const Thread *Owner = nullptr;
   std::vector<size_t> Indices;
   std::vector<uint64_t> SelfNs;
-  std::vector<bool> HasSamples;
+  std::vector<uint64_t> Samples;
+  std::vector<bool> IsCounted;
 };
 
 /// A process, and a region's number in it. Nested regions have higher numbers.
@@ -47,10 +49,13 @@ static uint64_t scale(uint64_t Value, uint64_t Numerator,
 static void split(const Thread &T,
                   std::map<RegionKey, std::vector<Segment>> &ByRegion) {
   std::vector<uint64_t> SelfNs = computeSelfTimes(T);
-  std::vector<bool> HasSamples(T.Nodes.size());
-  for (const Sample &S : T.Samples)
+  std::vector<uint64_t> Samples(T.Nodes.size());
+  std::vector<bool> IsCounted(T.Nodes.size());
+  for (const Sample &S : T.Samples) {
+    Samples[S.Node] += S.Count;
     if (S.Node != S.Owner)
-      HasSamples[S.Node] = true;
+      IsCounted[S.Node] = true;
+  }
 
   std::vector<uint64_t> Serves(T.Nodes.size());
   for (size_t I = 0; I < T.Nodes.size(); ++I) {
@@ -61,7 +66,8 @@ static void split(const Thread &T,
       Segments.push_back({&T});
     Segments.back().Indices.push_back(I);
     Segments.back().SelfNs.push_back(SelfNs[I] + N.LentNs);
-    Segments.back().HasSamples.push_back(HasSamples[I]);
+    Segments.back().Samples.push_back(Samples[I]);
+    Segments.back().IsCounted.push_back(IsCounted[I]);
   }
 }
 
@@ -84,9 +90,11 @@ void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
         .Clock = Origin ? Forest[*Origin].Clock : S.Owner,
         .SelfNs = S.SelfNs[I],
         .ThreadNs = S.SelfNs[I],
+        .OverheadNs = estimateOverheadNs(P, *S.Owner, N),
+        .Sampled = {S.Samples[I], S.SelfNs[I] - N.ExactNs - N.LentNs},
         .IsScaled = Origin.has_value(),
         // A counted call that was open all along has samples but no calls.
-        .IsSampled = N.Calls > N.TimedCalls || (S.HasSamples[I] && !N.Calls)};
+        .IsSampled = N.Calls > N.TimedCalls || (S.IsCounted[I] && !N.Calls)};
     Placed.IsJitted =
         Placed.IsFunction || (Placed.Parent && Forest[*Placed.Parent].IsJitted);
     if (N.Region)
@@ -109,6 +117,8 @@ void ForestBuilder::shareOut(size_t Origin, size_t FirstWorker) {
   Region.ThreadNs -= WaitedNs;
   for (size_t I = FirstWorker; I < Forest.size(); ++I) {
     Forest[I].SelfNs = scale(Forest[I].ThreadNs, SharedNs, WorkNs);
+    Forest[I].Sampled.SampledNs =
+        scale(Forest[I].Sampled.SampledNs, SharedNs, WorkNs);
     Region.SelfNs -= Forest[I].SelfNs;
   }
 }

@@ -3,6 +3,7 @@
 #ifndef JITSCOPE_PROFILE_FOREST_H
 #define JITSCOPE_PROFILE_FOREST_H
 
+#include "profile/Evidence.h"
 #include "profile/Profile.h"
 
 namespace jitscope {
@@ -21,6 +22,8 @@ struct PlacedNode {
   uint64_t SelfNs = 0;
   /// The same before any scaling, which for a worker is thread time.
   uint64_t ThreadNs = 0;
+  uint64_t OverheadNs = 0;
+  Evidence Sampled;
   /// SelfNs is a share of a parallel region, not a measurement.
   bool IsScaled = false;
   /// Samples, not the clock, say where its time ends and its parent's begins.

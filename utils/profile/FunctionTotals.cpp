@@ -2,6 +2,7 @@
 
 #include "profile/FunctionTotals.h"
 #include "profile/CompileTimes.h"
+#include "profile/Overhead.h"
 
 namespace jitscope {
 
@@ -30,13 +31,13 @@ static std::vector<bool> findOutermost(const std::vector<Branch> &Tree,
   return Outermost;
 }
 
-std::vector<FunctionTotal> computeFunctionTotals(const Profile &P,
-                                                 const Catalog &Subjects) {
+std::vector<FunctionTotal>
+computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
+                      const Catalog &Subjects) {
   const std::vector<Subject> &All = Subjects.getSubjects();
   std::vector<FunctionTotal> Totals(All.size());
   std::vector<bool> Active(All.size());
 
-  std::vector<Branch> Tree = mergeTrees(P, Subjects);
   std::vector<bool> Outermost = findOutermost(Tree, All.size());
   for (size_t I = 0; I < Tree.size(); ++I) {
     const Branch &B = Tree[I];
@@ -45,14 +46,19 @@ std::vector<FunctionTotal> computeFunctionTotals(const Profile &P,
     Total.Calls += B.Calls;
     Total.CallsAreComplete &= B.CallsAreComplete;
     Total.SelfNs += B.SelfNs;
-    Total.SelfIsEstimated |= B.SelfIsEstimated;
+    Total.OfSelf += B.OfSelf;
+    Total.OverheadNs += B.OverheadNs;
     Total.Costs += B.Costs;
     if (Outermost[I]) {
       Total.ThreadNs += B.ThreadNs;
       Total.TotalNs += B.TotalNs;
-      Total.TotalIsEstimated |= B.TotalIsEstimated;
+      Total.OfTotal += B.OfTotal;
     }
   }
+
+  for (const Block &B : P.Blocks)
+    Totals[Subjects.getSubjectOf(B.Function)].OverheadNs +=
+        estimateOverheadNs(P, B);
 
   for (const CompileTime &Time : computeCompileTimes(P)) {
     size_t Compiled = Subjects.getSubjectOf(Time.Function);

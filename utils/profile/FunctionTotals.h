@@ -16,8 +16,9 @@ struct FunctionTotal : Figures {
 
 /// Covers the user's functions that ran, were compiled or were skipped. Under
 /// recursion, a moment counts once towards a function's total.
-std::vector<FunctionTotal> computeFunctionTotals(const Profile &P,
-                                                 const Catalog &Subjects);
+std::vector<FunctionTotal>
+computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
+                      const Catalog &Subjects);
 
 } // namespace jitscope
 

@@ -1,7 +1,6 @@
 //===- MergedTree.cpp - The call tree that reports show -------------------===//
 
 #include "profile/MergedTree.h"
-#include "profile/Forest.h"
 
 #include "absl/container/flat_hash_map.h"
 
@@ -17,12 +16,19 @@ OutsideCosts &OutsideCosts::operator+=(const OutsideCosts &Other) {
   return *this;
 }
 
+Estimation &Estimation::operator+=(const Estimation &Other) {
+  BySamples |= Other.BySamples;
+  ByScaling |= Other.ByScaling;
+  Sampled += Other.Sampled;
+  return *this;
+}
+
 namespace {
 class TreeMerger {
 public:
-  TreeMerger(const Profile &P, const Catalog &Subjects)
-      : P(P), Subjects(Subjects), Signatures(P, Grouping::BySignature),
-        Forest(buildForest(P)) {}
+  TreeMerger(const Profile &P, const std::vector<PlacedNode> &Forest,
+             const Catalog &Subjects, const Catalog &Signatures)
+      : P(P), Forest(Forest), Subjects(Subjects), Signatures(Signatures) {}
 
   std::vector<Branch> merge();
 
@@ -34,13 +40,13 @@ private:
   }
   Place findBranch(const PlacedNode &N, Place Caller);
   void addCalls(Branch &B, const PlacedNode &Callee) const;
-  void markSampled(Place From, size_t To);
+  void markEstimated(Place From, size_t To, const Estimation &How);
   void add(const PlacedNode &N);
 
   const Profile &P;
+  const std::vector<PlacedNode> &Forest;
   const Catalog &Subjects;
-  Catalog Signatures;
-  std::vector<PlacedNode> Forest;
+  const Catalog &Signatures;
   std::vector<Place> BranchOf;
   std::vector<Branch> Branches;
   /// By the parent's index plus one, and the subject.
@@ -96,21 +102,21 @@ void TreeMerger::addCalls(Branch &B, const PlacedNode &Callee) const {
   B.Calls += Callee.Source->Calls;
 }
 
-/// No clock was read on some calls from \p From to \p To, so samples decide how
-/// much time lies on either side of that edge.
-void TreeMerger::markSampled(Place From, size_t To) {
+/// No clock was read on some calls from \p From to \p To, so an estimate
+/// decides how much time lies on either side of that edge.
+void TreeMerger::markEstimated(Place From, size_t To, const Estimation &How) {
   if (From == To)
     return;
-  Branches[To].SelfIsEstimated = true;
+  Branches[To].OfSelf += How;
   if (From)
-    Branches[*From].SelfIsEstimated = true;
+    Branches[*From].OfSelf += How;
   if (Branches[To].Parent == From) {
-    Branches[To].TotalIsEstimated = true;
+    Branches[To].OfTotal += How;
     return;
   }
   // A recursive call leaves each subtree on its way up.
   for (Place Left = From; Left && Left != To; Left = Branches[*Left].Parent)
-    Branches[*Left].TotalIsEstimated = true;
+    Branches[*Left].OfTotal += How;
 }
 
 void TreeMerger::add(const PlacedNode &N) {
@@ -122,13 +128,15 @@ void TreeMerger::add(const PlacedNode &N) {
   Branch &B = Branches[*Own];
   B.SelfNs += N.SelfNs;
   B.ThreadNs += N.ThreadNs;
+  B.OverheadNs += N.OverheadNs;
+  B.OfSelf.Sampled += N.Sampled;
   B.Costs += {.DispatchNs = N.Source->DispatchNs,
               .Allocations = N.Source->Allocations,
               .AllocatedBytes = N.Source->AllocatedBytes};
   if (N.IsFunction)
     addCalls(B, N);
   if (N.IsSampled || N.IsScaled)
-    markSampled(Caller, *Own);
+    markEstimated(Caller, *Own, {N.IsSampled, N.IsScaled});
 }
 
 std::vector<Branch> TreeMerger::merge() {
@@ -137,16 +145,21 @@ std::vector<Branch> TreeMerger::merge() {
   for (size_t I = Branches.size(); I-- > 0;) {
     Branch &B = Branches[I];
     B.TotalNs += B.SelfNs;
+    B.OfTotal.Sampled += B.OfSelf.Sampled;
     if (B.Parent) {
       Branches[*B.Parent].TotalNs += B.TotalNs;
       Branches[*B.Parent].ThreadNs += B.ThreadNs;
+      Branches[*B.Parent].OfTotal.Sampled += B.OfTotal.Sampled;
     }
   }
   return std::move(Branches);
 }
 
-std::vector<Branch> mergeTrees(const Profile &P, const Catalog &Subjects) {
-  return TreeMerger(P, Subjects).merge();
+std::vector<Branch> mergeTrees(const Profile &P,
+                               const std::vector<PlacedNode> &Forest,
+                               const Catalog &Subjects,
+                               const Catalog &Signatures) {
+  return TreeMerger(P, Forest, Subjects, Signatures).merge();
 }
 
 } // namespace jitscope

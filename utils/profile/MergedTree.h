@@ -4,6 +4,7 @@
 #define JITSCOPE_PROFILE_MERGEDTREE_H
 
 #include "profile/Catalog.h"
+#include "profile/Forest.h"
 
 namespace jitscope {
 
@@ -22,6 +23,20 @@ struct OutsideCosts {
   uint64_t AllocatedBytes = 0;
 };
 
+/// What, other than the clock, decided a time.
+struct Estimation {
+  Estimation &operator+=(const Estimation &Other);
+
+  bool isEstimate() const { return BySamples || ByScaling; }
+  bool hasFewSamples(uint64_t Ns) const {
+    return BySamples && Sampled.isThin(Ns);
+  }
+
+  bool BySamples = false;
+  bool ByScaling = false;
+  Evidence Sampled;
+};
+
 struct Figures {
   /// The calls that passed a probe.
   uint64_t Calls = 0;
@@ -32,9 +47,10 @@ struct Figures {
   /// The total, with parallel workers summed instead of scaled.
   uint64_t ThreadNs = 0;
   OutsideCosts Costs;
-  /// Whether samples or scaling, rather than the clock, decided the times.
-  bool TotalIsEstimated = false;
-  bool SelfIsEstimated = false;
+  /// What its own probes cost, in thread time.
+  uint64_t OverheadNs = 0;
+  Estimation OfTotal;
+  Estimation OfSelf;
 };
 
 struct Branch : Figures {
@@ -45,7 +61,10 @@ struct Branch : Figures {
 
 /// Merges all threads, and folds wrappers and direct recursion into the
 /// function itself. Parents come before their children.
-std::vector<Branch> mergeTrees(const Profile &P, const Catalog &Subjects);
+std::vector<Branch> mergeTrees(const Profile &P,
+                               const std::vector<PlacedNode> &Forest,
+                               const Catalog &Subjects,
+                               const Catalog &Signatures);
 
 } // namespace jitscope
 

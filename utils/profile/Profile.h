@@ -39,6 +39,7 @@ struct Function {
 };
 
 struct Block {
+  size_t Process = 0;
   size_t Function = 0;
   /// Equal for copies of the function with the same control flow.
   uint64_t Shape = 0;
@@ -74,11 +75,17 @@ struct Node {
 struct Sample {
   size_t Owner = 0;
   size_t Node = 0;
+  uint64_t Count = 0;
   uint64_t WeightNs = 0;
 };
 
 /// Self time by phase, in order of first use.
 using Phases = std::vector<std::pair<std::string, uint64_t>>;
+
+namespace part {
+/// A function that was compiled before profiling started.
+inline constexpr std::string_view AgainForProbes = "again, for probes";
+} // namespace part
 
 struct Compilation {
   std::optional<size_t> Parent;
@@ -101,15 +108,36 @@ struct Thread {
   std::vector<Compilation> Compilations;
 };
 
+/// In picoseconds, as the runtime measured them.
+struct ProbeCosts {
+  uint64_t CountedPs = 0;
+  uint64_t RecursivePs = 0;
+  uint64_t UnloweredPs = 0;
+  uint64_t TimedPs = 0;
+  uint64_t BlockPs = 0;
+};
+
 struct Process {
+  /// Empty if the host did not set it.
+  std::string getProperty(const std::string &Key) const {
+    auto Found = Properties.find(Key);
+    return Found == Properties.end() ? "" : Found->second;
+  }
+
   uint64_t WallNs = 0;
   uint64_t LostCalls = 0;
+  uint64_t AddingNodesNs = 0;
+  ProbeCosts Costs;
   std::map<std::string, std::string> Properties;
 };
 
 /// The first process is the one that the user started. Functions, blocks and
 /// threads are those of all processes.
 struct Profile {
+  bool isOfNumba() const {
+    return Processes.front().getProperty("host") == "numba";
+  }
+
   std::vector<Process> Processes;
   std::vector<Function> Functions;
   std::vector<Block> Blocks;

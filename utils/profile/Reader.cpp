@@ -61,9 +61,16 @@ private:
 void ProfileBuilder::addProcess(Record &R) {
   FirstFunction = Result.Functions.size();
   FirstThread = Result.Threads.size();
-  Result.Processes.push_back({.WallNs = R.getNumber("wall_ns"),
-                              .LostCalls = R.getNumber("lost_calls"),
-                              .Properties = R.getTexts("properties")});
+  Result.Processes.push_back(
+      {.WallNs = R.getNumber("wall_ns"),
+       .LostCalls = R.getNumber("lost_calls"),
+       .AddingNodesNs = R.getNumber("adding_nodes_ns"),
+       .Costs = {.CountedPs = R.getNumber("counted_ps"),
+                 .RecursivePs = R.getNumber("recursive_ps"),
+                 .UnloweredPs = R.getNumber("unlowered_ps"),
+                 .TimedPs = R.getNumber("timed_ps"),
+                 .BlockPs = R.getNumber("block_ps")},
+       .Properties = R.getTexts("properties")});
 }
 
 void ProfileBuilder::addFunction(Record &R) {
@@ -79,7 +86,8 @@ void ProfileBuilder::addFunction(Record &R) {
 }
 
 void ProfileBuilder::addBlock(Record &R) {
-  Result.Blocks.push_back({.Function = getFunction(R),
+  Result.Blocks.push_back({.Process = Result.Processes.size() - 1,
+                           .Function = getFunction(R),
                            .Shape = R.getNumber("shape"),
                            .Index = R.getNumber("index"),
                            .Name = R.getText("name"),
@@ -125,6 +133,7 @@ void ProfileBuilder::addSample(Record &R) {
   Thread &T = Result.Threads.back();
   T.Samples.push_back({.Owner = R.getIndex("owner", T.Nodes.size()),
                        .Node = R.getIndex("node", T.Nodes.size()),
+                       .Count = R.getNumber("count"),
                        .WeightNs = R.getNumber("weight_ns")});
 }
 

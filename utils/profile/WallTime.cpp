@@ -2,14 +2,14 @@
 
 #include "profile/WallTime.h"
 #include "profile/CompileTimes.h"
-#include "profile/Forest.h"
 
 #include <algorithm>
 #include <set>
 
 namespace jitscope {
 
-WallTime computeWallTime(const Profile &P) {
+WallTime computeWallTime(const Profile &P,
+                         const std::vector<PlacedNode> &Forest) {
   WallTime Result{.WallNs = P.Processes.front().WallNs};
   std::set<const Thread *> Background;
   auto GetBusyTime = [&](const Thread &T) -> BusyTime & {
@@ -22,12 +22,12 @@ WallTime computeWallTime(const Profile &P) {
   for (const Thread &T : P.Threads)
     for (const Compilation &C : T.Compilations)
       GetBusyTime(T).CompileNs += getSelfNs(C);
-  std::vector<PlacedNode> Forest = buildForest(P);
   for (const PlacedNode &N : Forest) {
     if (!N.IsJitted)
       continue;
     BusyTime &Busy = GetBusyTime(*N.Clock);
     Busy.JittedNs += N.SelfNs;
+    Busy.Sampled += N.Sampled;
     Busy.IsEstimated |= N.IsSampled && N.Parent && !Forest[*N.Parent].IsJitted;
   }
   Result.BackgroundThreads = Background.size();

@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_PROFILE_WALLTIME_H
 #define JITSCOPE_PROFILE_WALLTIME_H
 
-#include "profile/Profile.h"
+#include "profile/Forest.h"
 
 namespace jitscope {
 
@@ -12,6 +12,7 @@ struct BusyTime {
   uint64_t JittedNs = 0;
   /// Samples decided where jitted code ends and everything else begins.
   bool IsEstimated = false;
+  Evidence Sampled;
 };
 
 /// Threads overlap, so only one thread's time can add up to the wall time. That
@@ -24,7 +25,8 @@ struct WallTime {
   uint64_t BackgroundThreads = 0;
 };
 
-WallTime computeWallTime(const Profile &P);
+WallTime computeWallTime(const Profile &P,
+                         const std::vector<PlacedNode> &Forest);
 
 } // namespace jitscope
 

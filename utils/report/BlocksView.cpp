@@ -12,7 +12,8 @@ static std::string formatBlock(const RowView &R) {
          (Variant ? " (copy " + std::to_string(Variant + 1) + ")" : "");
 }
 
-Table makeBlocksTable(const Profile &P) {
+Table makeBlocksTable(Analysis &A) {
+  const Profile &P = A.getProfile();
   Table T{.Fields = {"name", "signature", "variant", "index", "block", "count",
                      "file", "line"},
           .DefaultSort = "count",

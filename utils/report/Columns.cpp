@@ -12,9 +12,28 @@ static std::string formatCalls(const RowView &R) {
   return Seen ? ">=" + formatCount(Seen) : "?";
 }
 
+static std::string formatTime(const RowView &R, const std::string &Field,
+                              Mark Sureness) {
+  if (R.isNull(Field))
+    return "";
+  uint64_t Ns = R.getNumber(Field);
+  return Ns || Sureness != Mark::Measured ? formatDuration(Ns, Sureness) : "-";
+}
+
+static TextColumn makeFigureColumn(const std::string &Name,
+                                   const std::string &FlagPrefix) {
+  auto Format = [Field = Name + "_ns", IsEstimate = FlagPrefix + "estimated",
+                 HasFew = FlagPrefix + "few_samples"](const RowView &R) {
+    return formatTime(R, Field,
+                      toMark(R.getFlag(IsEstimate), R.getFlag(HasFew)));
+  };
+  return {Name, TextColumn::Right, Format};
+}
+
 void addFigureColumns(Table &T, uint64_t WholeNs) {
   T.Fields.insert(T.Fields.end(), {"calls", "calls_seen", "total_ns", "self_ns",
-                                   "estimated", "self_estimated", "thread_ns"});
+                                   "estimated", "self_estimated", "few_samples",
+                                   "self_few_samples", "thread_ns"});
   auto FormatShare = [WholeNs](const RowView &R) -> std::string {
     if (R.getNumber("total_ns") == 0)
       return "-";
@@ -25,8 +44,8 @@ void addFigureColumns(Table &T, uint64_t WholeNs) {
     return Ns == R.getNumber("total_ns") ? "" : formatDuration(Ns);
   };
   T.Layout.insert(T.Layout.end(),
-                  {makeDurationColumn("total", "total_ns", "estimated"),
-                   makeDurationColumn("self", "self_ns", "self_estimated"),
+                  {makeFigureColumn("total", ""),
+                   makeFigureColumn("self", "self_"),
                    {"self %", TextColumn::Right, FormatShare},
                    {"threads", TextColumn::Right, FormatThreads},
                    {"calls", TextColumn::Right, formatCalls}});
@@ -36,20 +55,14 @@ void addFigureCells(Row &R, const Figures &Values) {
   R.Cells.insert(R.Cells.end(),
                  {Values.CallsAreComplete ? Cell(Values.Calls) : Cell(),
                   Values.Calls, Values.TotalNs, Values.SelfNs,
-                  Values.TotalIsEstimated, Values.SelfIsEstimated,
-                  Values.ThreadNs});
+                  Values.OfTotal.isEstimate(), Values.OfSelf.isEstimate(),
+                  Values.OfTotal.hasFewSamples(Values.TotalNs),
+                  Values.OfSelf.hasFewSamples(Values.SelfNs), Values.ThreadNs});
 }
 
-TextColumn makeDurationColumn(std::string Heading, std::string Field,
-                              std::string EstimateField) {
-  auto Format = [Field = std::move(Field),
-                 EstimateField = std::move(EstimateField)](const RowView &R) {
-    if (R.isNull(Field))
-      return std::string();
-    uint64_t Ns = R.getNumber(Field);
-    if (R.getFlag(EstimateField))
-      return "~" + formatDuration(Ns);
-    return Ns ? formatDuration(Ns) : std::string("-");
+TextColumn makeDurationColumn(std::string Heading, std::string Field) {
+  auto Format = [Field = std::move(Field)](const RowView &R) {
+    return formatTime(R, Field, Mark::Measured);
   };
   return {std::move(Heading), TextColumn::Right, Format};
 }

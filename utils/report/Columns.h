@@ -15,10 +15,7 @@ void addFigureColumns(Table &T, uint64_t WholeNs);
 /// Appends the cells of those fields.
 void addFigureCells(Row &R, const Figures &Values);
 
-/// Shows a field in readable units, after a '~' if \p EstimateField is set.
-TextColumn makeDurationColumn(std::string Heading, std::string Field,
-                              std::string EstimateField = "");
-
+TextColumn makeDurationColumn(std::string Heading, std::string Field);
 TextColumn makeCountColumn(std::string Heading, std::string Field);
 
 /// Shows the name, and the signature if the row has one.

@@ -51,7 +51,8 @@ static std::vector<TextColumn> makeLayout(const Profile &P) {
   return Layout;
 }
 
-Table makeCompilationsTable(const Profile &P) {
+Table makeCompilationsTable(Analysis &A) {
+  const Profile &P = A.getProfile();
   Table T{.Fields = {"name", "signature", "file", "line", "part", "depth",
                      "start_ns", "total_ns", "self_ns", "phases", "cache",
                      "reason", "error"},

@@ -5,7 +5,12 @@
 #include "report/Units.h"
 #include "report/Views.h"
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+
+#include <algorithm>
 
 namespace jitscope {
 
@@ -17,7 +22,36 @@ struct Wording {
 };
 } // namespace
 
-static Wording putInWords(const Finding &F) {
+/// A glob that matches just \p Name, ready for a shell.
+static std::string quoteAsGlob(const std::string &Name) {
+  if (std::ranges::all_of(Name, [](char C) {
+        return absl::ascii_isalnum(C) || C == '_' || C == '.';
+      }))
+    return Name;
+  // Options cannot hold a ';'.
+  return "'" +
+         absl::StrReplaceAll(Name, {{"*", "\\*"},
+                                    {"?", "\\?"},
+                                    {"[", "\\["},
+                                    {"\\", "\\\\"},
+                                    {";", "?"},
+                                    {"'", "'\\''"}}) +
+         "'";
+}
+
+static std::string adviseSkipping(const Profile &P, const std::string &Name) {
+  std::string Glob = quoteAsGlob(Name);
+  if (!P.isOfNumba())
+    return absl::StrCat("Skip it with --exclude, or the pass option exclude=",
+                        Glob);
+  bool MayBeIncluded =
+      absl::StrContains(P.Processes.front().getProperty("options"), "include=");
+  return absl::StrCat("Skip it with --exclude ", Glob,
+                      MayBeIncluded ? " and no --include that matches it."
+                                    : "");
+}
+
+static Wording putInWords(const Profile &P, const Finding &F) {
   std::string Name = shorten(F.Name, 24);
   std::string Cost = formatDuration(F.CostNs);
   std::string Reference = formatDuration(F.ReferenceNs);
@@ -67,11 +101,16 @@ static Wording putInWords(const Finding &F) {
                          ": ", Cost, " of its ", Reference),
             "Even out the iterations, or try a small "
             "numba.set_parallel_chunksize."};
+  case Finding::ProbeCost:
+    return {"probe_cost",
+            absl::StrCat("Probing ", Name, " cost ~", Cost, ", against ~",
+                         Reference, " of self time"),
+            adviseSkipping(P, F.Name)};
   }
   return {};
 }
 
-Table makeFindingsTable(const Profile &P) {
+Table makeFindingsTable(Analysis &A) {
   auto Format = [](const RowView &R) {
     return R.getText("problem") + ". " + R.getText("advice");
   };
@@ -79,20 +118,20 @@ Table makeFindingsTable(const Profile &P) {
           .DefaultSort = "cost_ns",
           .Layout = {makeDurationColumn("cost", "cost_ns"),
                      {"finding", TextColumn::Left, Format}}};
-  for (const Finding &F : findCosts(P)) {
-    Wording Words = putInWords(F);
+  for (const Finding &F : findCosts(A)) {
+    Wording Words = putInWords(A.getProfile(), F);
     T.Rows.push_back(
         {{Words.Kind, F.Name, F.CostNs, Words.Problem, Words.Advice}});
   }
   return T;
 }
 
-std::vector<std::string> summariseFindings(const Profile &P, Palette Colours) {
+std::vector<std::string> summariseFindings(Analysis &A, Palette Colours) {
   constexpr size_t MaxShown = 3;
-  std::vector<Finding> Found = findCosts(P);
+  std::vector<Finding> Found = findCosts(A);
   std::vector<std::string> Lines;
   for (size_t I = 0; I < std::min(Found.size(), MaxShown); ++I) {
-    Wording Words = putInWords(Found[I]);
+    Wording Words = putInWords(A.getProfile(), Found[I]);
     Lines.push_back(Colours.paint(Style::Yellow,
                                   "* " + escapeControls(Words.Problem) + "."));
     Lines.push_back("  " + escapeControls(Words.Advice));

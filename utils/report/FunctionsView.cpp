@@ -1,6 +1,5 @@
 //===- FunctionsView.cpp - A row per function, or per signature -----------===//
 
-#include "profile/FunctionTotals.h"
 #include "report/Columns.h"
 #include "report/Units.h"
 #include "report/Views.h"
@@ -9,13 +8,12 @@ namespace jitscope {
 
 static std::string formatBoxing(const RowView &R) {
   uint64_t Ns = R.getNumber("boxing_ns");
-  return Ns ? (R.getFlag("boxing_estimated") ? "~" : "") + formatDuration(Ns)
-            : "";
+  return Ns ? formatDuration(Ns, toMark(R.getFlag("boxing_estimated"))) : "";
 }
 
-Table makeFunctionsTable(const Profile &P, Grouping By) {
-  Catalog Subjects(P, By);
-  std::vector<FunctionTotal> Totals = computeFunctionTotals(P, Subjects);
+Table makeFunctionsTable(Analysis &A, Grouping By) {
+  const Profile &P = A.getProfile();
+  const std::vector<FunctionTotal> &Totals = A.getTotals(By);
   uint64_t WholeNs = 0;
   // These two are options, and 0 must not stand for "not measured".
   bool TimedDispatch = false;
@@ -32,7 +30,8 @@ Table makeFunctionsTable(const Profile &P, Grouping By) {
   addFigureColumns(T, WholeNs);
   T.Fields.insert(T.Fields.end(),
                   {"compile_ns", "skipped", "boxing_ns", "boxing_estimated",
-                   "dispatch_ns", "allocations", "allocated_bytes"});
+                   "dispatch_ns", "allocations", "allocated_bytes",
+                   "overhead_ns"});
   if (BySignature)
     T.Fields.insert(T.Fields.end(), {"signature", "symbol"});
   T.Layout.insert(
@@ -48,7 +47,7 @@ Table makeFunctionsTable(const Profile &P, Grouping By) {
         [](const RowView &R) { return R.getText("skipped"); }, Style::Yellow}});
 
   for (const FunctionTotal &Total : Totals) {
-    const Subject &S = Subjects.getSubjects()[Total.Subject];
+    const Subject &S = A.getSubject(By, Total.Subject);
     Row &R = T.Rows.emplace_back();
     R.Cells = {S.Name, orNull(S.File), orNull(S.Line)};
     addFigureCells(R, Total);
@@ -58,7 +57,8 @@ Table makeFunctionsTable(const Profile &P, Grouping By) {
          Total.Costs.BoxingIsEstimated,
          TimedDispatch ? Cell(Total.Costs.DispatchNs) : Cell(),
          CountedAllocations ? Cell(Total.Costs.Allocations) : Cell(),
-         CountedAllocations ? Cell(Total.Costs.AllocatedBytes) : Cell()});
+         CountedAllocations ? Cell(Total.Costs.AllocatedBytes) : Cell(),
+         P.Processes.front().Costs.TimedPs ? Cell(Total.OverheadNs) : Cell()});
     if (BySignature)
       R.Cells.insert(R.Cells.end(), {S.Signature, orNull(S.Symbol)});
   }

@@ -6,7 +6,8 @@
 
 namespace jitscope {
 
-Table makeParallelTable(const Profile &P) {
+Table makeParallelTable(Analysis &A) {
+  const Profile &P = A.getProfile();
   Table T{.Fields = {"name", "signature", "file", "line", "launches", "wall_ns",
                      "thread_ns", "imbalance_ns"},
           .DefaultSort = "wall_ns",

@@ -6,6 +6,7 @@
 #include "report/Views.h"
 #include "report/Writers.h"
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
 #include <algorithm>
@@ -15,7 +16,7 @@ namespace jitscope {
 namespace {
 struct View {
   const char *Name;
-  Table (*MakeTable)(const Profile &);
+  Table (*MakeTable)(Analysis &);
   const char *WhenEmpty;
 };
 } // namespace
@@ -25,17 +26,13 @@ static constexpr const char *NothingRan = "No probed function ran.";
 static constexpr View Views[] = {
     {"summary", makeSummaryTable, NothingRan},
     {"functions",
-     [](const Profile &P) {
-       return makeFunctionsTable(P, Grouping::ByFunction);
-     },
+     [](Analysis &A) { return makeFunctionsTable(A, Grouping::ByFunction); },
      NothingRan},
     {"signatures",
-     [](const Profile &P) {
-       return makeFunctionsTable(P, Grouping::BySignature);
-     },
+     [](Analysis &A) { return makeFunctionsTable(A, Grouping::BySignature); },
      NothingRan},
     {"tree",
-     [](const Profile &P) { return makeTreeTable(P, Grouping::BySignature); },
+     [](Analysis &A) { return makeTreeTable(A, Grouping::BySignature); },
      NothingRan},
     {"compilations", makeCompilationsTable, "Nothing was compiled."},
     {"parallel", makeParallelTable, "No parallel loop ran."},
@@ -56,20 +53,27 @@ static void writeWarnings(std::ostream &Out, const Profile &P,
         << '\n';
 }
 
-static absl::Status writeForPeople(std::ostream &Out, const Profile &P,
+static std::string explainMarks(Mark Longest) {
+  return absl::StrCat("~ marks an estimated time",
+                      Longest == Mark::FewSamples ? ", ~~ one from few samples"
+                                                  : "",
+                      ". Call counts are exact.");
+}
+
+static absl::Status writeForPeople(std::ostream &Out, Analysis &A,
                                    const View &V,
                                    const ReportOptions &Options) {
   // With these, the summary fits 24 lines of 80 columns.
-  constexpr size_t SummaryRows = 12;
+  constexpr size_t SummaryRows = 11;
   constexpr size_t SummaryWidth = 80;
   bool IsSummary = V.MakeTable == makeSummaryTable;
   Palette Colours = Options.Colours;
 
-  Table T = IsSummary ? makeTreeTable(P, Grouping::ByFunction) : V.MakeTable(P);
+  Table T = IsSummary ? makeTreeTable(A, Grouping::ByFunction) : V.MakeTable(A);
   Selection Wanted = Options.Rows;
   std::vector<std::string> Findings;
   if (IsSummary) {
-    Findings = summariseFindings(P, Colours);
+    Findings = summariseFindings(A, Colours);
     Wanted.Top = Wanted.Top.value_or(SummaryRows - Findings.size());
   }
   absl::StatusOr<SelectedRows> Rows =
@@ -77,17 +81,18 @@ static absl::Status writeForPeople(std::ostream &Out, const Profile &P,
   if (!Rows.ok())
     return Rows.status();
 
-  bool HasEstimates = false;
+  Mark Longest = Mark::Measured;
   if (IsSummary) {
-    HasEstimates = writeWallTime(Out, P, Colours);
+    Longest = writeWallTime(Out, A, Colours);
     Out << '\n';
   }
   if (T.Rows.empty())
     Out << V.WhenEmpty << '\n';
   else if (!Rows->Indices.empty())
-    HasEstimates |=
-        writeText(Out, T, Rows->Indices, Colours,
-                  IsSummary ? std::optional(SummaryWidth) : std::nullopt);
+    Longest =
+        std::max(Longest, writeText(Out, T, Rows->Indices, Colours,
+                                    IsSummary ? std::optional(SummaryWidth)
+                                              : std::nullopt));
   else if (Rows->Omitted == 0)
     Out << "No function's name matches the filter.\n";
 
@@ -95,15 +100,15 @@ static absl::Status writeForPeople(std::ostream &Out, const Profile &P,
     Out << Colours.paint(Style::Faint,
                          "  and " + formatCount(Rows->Omitted, "more row"))
         << '\n';
-  if (HasEstimates)
-    Out << Colours.paint(Style::Faint,
-                         "~ marks an estimated time. Call counts are exact.")
-        << '\n';
-  if (IsSummary)
-    writeSkipped(Out, P);
+  if (Longest != Mark::Measured)
+    Out << Colours.paint(Style::Faint, explainMarks(Longest)) << '\n';
+  if (IsSummary) {
+    writeSkipped(Out, A);
+    writeOverhead(Out, A);
+  }
   for (const std::string &Line : Findings)
     Out << Line << '\n';
-  writeWarnings(Out, P, Colours);
+  writeWarnings(Out, A.getProfile(), Colours);
   return absl::OkStatus();
 }
 
@@ -113,13 +118,14 @@ absl::Status writeReport(std::ostream &Out, std::ostream &Aside,
   if (V == std::end(Views))
     return absl::InvalidArgumentError("no view is called '" + Options.View +
                                       "'; the views are " + listViews());
+  Analysis A(P);
   if (Options.Format == "text")
-    return writeForPeople(Out, P, *V, Options);
+    return writeForPeople(Out, A, *V, Options);
   if (Options.Format != "json" && Options.Format != "csv")
     return absl::InvalidArgumentError("no format is called '" + Options.Format +
                                       "'; the formats are text, json, csv");
 
-  Table T = V->MakeTable(P);
+  Table T = V->MakeTable(A);
   absl::StatusOr<SelectedRows> Rows =
       selectRows(T, Options.Rows, /*ForIndenting=*/false);
   if (!Rows.ok())

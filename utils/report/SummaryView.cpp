@@ -1,7 +1,6 @@
 //===- SummaryView.cpp - The run on one screen ----------------------------===//
 
-#include "profile/FunctionTotals.h"
-#include "profile/WallTime.h"
+#include "profile/Overhead.h"
 #include "report/Units.h"
 #include "report/Views.h"
 
@@ -17,22 +16,31 @@ namespace jitscope {
 static constexpr size_t ScreenWidth = 80;
 
 static std::string getCommand(const Profile &P) {
-  const auto &Properties = P.Processes.front().Properties;
-  auto Found = Properties.find("command");
-  return Found == Properties.end() ? "" : Found->second;
+  return P.Processes.front().getProperty("command");
 }
 
-Table makeSummaryTable(const Profile &P) {
-  WallTime Time = computeWallTime(P);
-  return {.Fields = {"command", "wall_ns", "compile_ns", "jitted_ns",
-                     "other_ns", "estimated", "background_threads",
-                     "background_compile_ns", "background_jitted_ns"},
-          .Rows = {{{orNull(getCommand(P)), Time.WallNs, Time.Main.CompileNs,
-                     Time.Main.JittedNs, Time.OtherNs,
-                     Time.Main.IsEstimated || Time.Background.IsEstimated,
-                     Time.BackgroundThreads, Time.Background.CompileNs,
-                     Time.Background.JittedNs}}},
-          .DefaultSort = "wall_ns"};
+static Mark getMark(const BusyTime &Busy) {
+  return toMark(Busy.IsEstimated, Busy.Sampled.isThin(Busy.JittedNs));
+}
+
+Table makeSummaryTable(Analysis &A) {
+  const Profile &P = A.getProfile();
+  const WallTime &Time = A.getWallTime();
+  Mark Sureness = std::max(getMark(Time.Main), getMark(Time.Background));
+  std::optional<Overhead> Cost = estimateOverhead(P, A.getForest());
+  return {
+      .Fields = {"command", "wall_ns", "compile_ns", "jitted_ns", "other_ns",
+                 "estimated", "few_samples", "background_threads",
+                 "background_compile_ns", "background_jitted_ns", "overhead_ns",
+                 "probe_overhead_ns", "compile_overhead_ns"},
+      .Rows = {{{orNull(getCommand(P)), Time.WallNs, Time.Main.CompileNs,
+                 Time.Main.JittedNs, Time.OtherNs, Sureness != Mark::Measured,
+                 Sureness == Mark::FewSamples, Time.BackgroundThreads,
+                 Time.Background.CompileNs, Time.Background.JittedNs,
+                 Cost ? Cell(Cost->ProbeNs + Cost->CompileNs) : Cell(),
+                 Cost ? Cell(Cost->ProbeNs) : Cell(),
+                 Cost ? Cell(Cost->CompileNs) : Cell()}}},
+      .DefaultSort = "wall_ns"};
 }
 
 static std::string describeCompilations(const Profile &P) {
@@ -40,7 +48,7 @@ static std::string describeCompilations(const Profile &P) {
   uint64_t Loaded = 0;
   bool ForProbes = false;
   for (const Thread &T : P.Threads)
-    ForProbes |= std::ranges::count(T.Compilations, "again, for probes",
+    ForProbes |= std::ranges::count(T.Compilations, part::AgainForProbes,
                                     &Compilation::Part) > 0;
   for (const Thread &T : P.Threads)
     for (const Compilation &C : T.Compilations)
@@ -58,12 +66,9 @@ static std::string describeCompilations(const Profile &P) {
   return absl::StrJoin(Parts, ", ");
 }
 
-static std::string formatMarked(uint64_t Ns, bool IsEstimated) {
-  return (IsEstimated ? "~" : "") + formatDuration(Ns);
-}
-
-bool writeWallTime(std::ostream &Out, const Profile &P, Palette Colours) {
-  WallTime Time = computeWallTime(P);
+Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours) {
+  const Profile &P = A.getProfile();
+  const WallTime &Time = A.getWallTime();
   std::string Title = "Wall time " + formatDuration(Time.WallNs);
   std::string Command = escapeControls(getCommand(P));
   Out << Colours.paint(Style::Bold, Title);
@@ -71,50 +76,67 @@ bool writeWallTime(std::ostream &Out, const Profile &P, Palette Colours) {
     Out << shorten(": " + Command, ScreenWidth - Title.size());
   Out << '\n';
 
-  auto WriteShare = [&](const char *Label, uint64_t Ns, bool IsEstimated,
+  auto WriteShare = [&](const char *Label, uint64_t Ns, Mark Sureness,
                         const std::string &Note) {
     constexpr size_t BarWidth = 20;
     size_t Filled =
         Ns ? std::lround(double(Ns) / double(Time.WallNs) * BarWidth) : 0;
     Filled = std::min(Filled, BarWidth);
     Out << absl::StrFormat("  %-15s %9s %6s  ", Label,
-                           formatMarked(Ns, IsEstimated),
+                           formatDuration(Ns, Sureness),
                            formatShare(Ns, Time.WallNs))
         << Colours.paint(Style::Cyan, std::string(Filled, '#'))
         << Colours.paint(Style::Faint, std::string(BarWidth - Filled, '.'))
         << (Note.empty() ? "" : "  ") << Note << '\n';
   };
-  WriteShare("compiling", Time.Main.CompileNs, false, describeCompilations(P));
-  WriteShare("jitted code", Time.Main.JittedNs, Time.Main.IsEstimated, "");
-  WriteShare("everything else", Time.OtherNs, Time.Main.IsEstimated, "");
+  WriteShare("compiling", Time.Main.CompileNs, Mark::Measured,
+             describeCompilations(P));
+  WriteShare("jitted code", Time.Main.JittedNs, getMark(Time.Main), "");
+  WriteShare("everything else", Time.OtherNs, toMark(Time.Main.IsEstimated),
+             "");
 
   const BusyTime &Background = Time.Background;
   if (Time.BackgroundThreads) {
     Out << "  meanwhile, in "
         << formatCount(Time.BackgroundThreads, "other thread") << ": "
-        << formatMarked(Background.JittedNs, Background.IsEstimated)
+        << formatDuration(Background.JittedNs, getMark(Background))
         << " of jitted code";
     if (Background.CompileNs)
       Out << ", " << formatDuration(Background.CompileNs) << " compiling";
     Out << '\n';
   }
-  return Time.Main.IsEstimated || Background.IsEstimated;
+  return std::max(getMark(Time.Main), getMark(Background));
 }
 
-void writeSkipped(std::ostream &Out, const Profile &P) {
-  Catalog Functions(P, Grouping::ByFunction);
+void writeSkipped(std::ostream &Out, Analysis &A) {
   std::vector<std::string> Names;
   // A small function that only Python calls has figures of its own.
-  for (const FunctionTotal &Total : computeFunctionTotals(P, Functions))
+  for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
     if (!Total.CallsAreComplete)
-      Names.push_back(
-          escapeControls(Functions.getSubjects()[Total.Subject].Name));
+      Names.push_back(escapeControls(
+          A.getSubject(Grouping::ByFunction, Total.Subject).Name));
   if (!Names.empty())
     Out << shorten(absl::StrCat(formatCount(Names.size()),
                                 " skipped, with their time in their callers: ",
                                 absl::StrJoin(Names, ", ")),
                    ScreenWidth)
         << '\n';
+}
+
+void writeOverhead(std::ostream &Out, Analysis &A) {
+  std::optional<Overhead> Cost =
+      estimateOverhead(A.getProfile(), A.getForest());
+  if (!Cost || !(Cost->ProbeNs || Cost->CompileNs))
+    return;
+  Out << "Estimated overhead: " << formatDuration(Cost->ProbeNs)
+      << " in probes";
+  // In a very short run, most of it falls just outside the outermost calls.
+  if (Cost->ProbeNs < Cost->JittedThreadNs)
+    Out << " (" << formatShare(Cost->ProbeNs, Cost->JittedThreadNs)
+        << " of jitted time)";
+  if (Cost->CompileNs)
+    Out << ", " << formatDuration(Cost->CompileNs) << " adding them";
+  Out << '\n';
 }
 
 } // namespace jitscope

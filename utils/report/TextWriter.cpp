@@ -60,10 +60,10 @@ static std::vector<FilledColumn> fillColumns(const Table &T,
   return Filled;
 }
 
-bool writeText(std::ostream &Out, const Table &T, const RowIndices &Rows,
+Mark writeText(std::ostream &Out, const Table &T, const RowIndices &Rows,
                Palette Colours, std::optional<size_t> MaxWidth) {
   std::vector<FilledColumn> Filled = fillColumns(T, Rows);
-  bool HasEstimates = false;
+  Mark Longest = Mark::Measured;
   for (size_t Line = 0; Line <= Rows.size(); ++Line) {
     std::string Output;
     size_t Start = 2;
@@ -74,7 +74,9 @@ bool writeText(std::ostream &Out, const Table &T, const RowIndices &Rows,
             Text, std::max<size_t>(*MaxWidth - std::min(*MaxWidth, Start), 8));
       std::string Padding(Width - std::min(Width, countCharacters(Text)), ' ');
       bool IsFigure = Column->Align == TextColumn::Right;
-      HasEstimates |= IsFigure && Text.starts_with('~');
+      if (IsFigure)
+        Longest = std::max(
+            Longest, toMark(Text.starts_with('~'), Text.starts_with("~~")));
       Text = Colours.paint(Line == 0 ? Style::Bold : Column->Paint, Text);
       Start += Width + 2;
       Output += "  ";
@@ -83,7 +85,7 @@ bool writeText(std::ostream &Out, const Table &T, const RowIndices &Rows,
     absl::StripTrailingAsciiWhitespace(&Output);
     Out << Output << '\n';
   }
-  return HasEstimates;
+  return Longest;
 }
 
 } // namespace jitscope

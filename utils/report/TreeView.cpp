@@ -5,9 +5,8 @@
 
 namespace jitscope {
 
-Table makeTreeTable(const Profile &P, Grouping By) {
-  Catalog Subjects(P, By);
-  std::vector<Branch> Tree = mergeTrees(P, Subjects);
+Table makeTreeTable(Analysis &A, Grouping By) {
+  const std::vector<Branch> &Tree = A.getTree(By);
   uint64_t WholeNs = 0;
   for (const Branch &B : Tree)
     WholeNs += B.SelfNs;
@@ -18,9 +17,11 @@ Table makeTreeTable(const Profile &P, Grouping By) {
 
   T.Rows.reserve(Tree.size());
   for (const Branch &B : Tree) {
-    const Subject &S = Subjects.getSubjects()[B.Subject];
-    T.Rows.push_back({{PathFromRoot(), S.Name, S.Signature}, B.Parent});
-    addFigureCells(T.Rows.back(), B);
+    const Subject &S = A.getSubject(By, B.Subject);
+    Row &R = T.Rows.emplace_back(Row{.Parent = B.Parent});
+    R.Cells.reserve(T.Fields.size());
+    R.Cells.insert(R.Cells.end(), {PathFromRoot(), S.Name, S.Signature});
+    addFigureCells(R, B);
   }
   return T;
 }

@@ -38,4 +38,14 @@ std::string formatShare(uint64_t Part, uint64_t Whole) {
                          Whole ? 100 * double(Part) / double(Whole) : 0.0);
 }
 
+Mark toMark(bool IsEstimate, bool HasFewSamples) {
+  if (!IsEstimate)
+    return Mark::Measured;
+  return HasFewSamples ? Mark::FewSamples : Mark::Estimated;
+}
+
+std::string formatDuration(uint64_t Ns, Mark Sureness) {
+  return std::string(size_t(Sureness), '~') + formatDuration(Ns);
+}
+
 } // namespace jitscope

@@ -11,6 +11,12 @@ namespace jitscope {
 /// Three significant digits, as in "1.25 ms".
 std::string formatDuration(uint64_t Ns);
 
+/// How sure a time is. Each step adds a '~' in front of it.
+enum class Mark : uint8_t { Measured, Estimated, FewSamples };
+
+Mark toMark(bool IsEstimate, bool HasFewSamples = false);
+std::string formatDuration(uint64_t Ns, Mark Sureness);
+
 /// "1,234,567".
 std::string formatCount(uint64_t Count);
 

@@ -3,32 +3,35 @@
 #ifndef JITSCOPE_REPORT_VIEWS_H
 #define JITSCOPE_REPORT_VIEWS_H
 
-#include "profile/Catalog.h"
+#include "profile/Analysis.h"
 #include "report/Table.h"
+#include "report/Units.h"
 
 #include <ostream>
 
 namespace jitscope {
 
-Table makeFunctionsTable(const Profile &P, Grouping By);
-Table makeTreeTable(const Profile &P, Grouping By);
-Table makeCompilationsTable(const Profile &P);
-Table makeBlocksTable(const Profile &P);
-Table makeParallelTable(const Profile &P);
-Table makeFindingsTable(const Profile &P);
+Table makeFunctionsTable(Analysis &A, Grouping By);
+Table makeTreeTable(Analysis &A, Grouping By);
+Table makeCompilationsTable(Analysis &A);
+Table makeBlocksTable(Analysis &A);
+Table makeParallelTable(Analysis &A);
+Table makeFindingsTable(Analysis &A);
 
 /// One row: the summary for programs.
-Table makeSummaryTable(const Profile &P);
+Table makeSummaryTable(Analysis &A);
 
 /// The part of the summary for people that comes before the top of the tree.
-/// Returns whether any figure carries the mark of an estimate.
-bool writeWallTime(std::ostream &Out, const Profile &P, Palette Colours);
+/// Returns the longest mark of an estimate that it used.
+Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours);
 
 /// The part that comes after: what has no probe, and so is not in the tree.
-void writeSkipped(std::ostream &Out, const Profile &P);
+void writeSkipped(std::ostream &Out, Analysis &A);
+
+void writeOverhead(std::ostream &Out, Analysis &A);
 
 /// The lines that end it.
-std::vector<std::string> summariseFindings(const Profile &P, Palette Colours);
+std::vector<std::string> summariseFindings(Analysis &A, Palette Colours);
 
 } // namespace jitscope
 

@@ -4,6 +4,7 @@
 #define JITSCOPE_REPORT_WRITERS_H
 
 #include "report/Table.h"
+#include "report/Units.h"
 
 #include <ostream>
 
@@ -12,9 +13,9 @@ namespace jitscope {
 using RowIndices = std::vector<size_t>;
 
 /// Cuts the last column so that lines fit \p MaxWidth, if given. Columns with
-/// nothing in them are left out. Returns whether any figure carries the mark of
-/// an estimate.
-bool writeText(std::ostream &Out, const Table &T, const RowIndices &Rows,
+/// nothing in them are left out. Returns the longest mark of an estimate
+/// that it used.
+Mark writeText(std::ostream &Out, const Table &T, const RowIndices &Rows,
                Palette Colours, std::optional<size_t> MaxWidth = std::nullopt);
 
 void writeJson(std::ostream &Out, const Table &T, const RowIndices &Rows,

@@ -1,0 +1,76 @@
+//===- Calibration.cpp - What probes cost on this machine -----------------===//
+
+#include "runtime/Calibration.h"
+#include "runtime/CallTree.h"
+#include "runtime/Clock.h"
+#include "runtime/FastPath.h"
+
+#include <algorithm>
+#include <array>
+
+namespace jitscope::runtime {
+
+/// The median of several batches, since the first is cold and any may be
+/// interrupted.
+template <typename ProbeT>
+static uint64_t measurePs(uint64_t Repeats, ProbeT Probe) {
+  std::array<uint64_t, 7> BatchNs{};
+  for (uint64_t &Ns : BatchNs) {
+    uint64_t StartNs = now();
+    for (uint64_t I = 0; I < Repeats; ++I)
+      Probe();
+    Ns = now() - StartNs;
+  }
+  std::ranges::sort(BatchNs);
+  return 1000 * BatchNs[BatchNs.size() / 2] / Repeats;
+}
+
+static constexpr uint64_t Id = 0x9E3779B97F4A7C15;
+
+[[gnu::noinline]] static jitscope_node *enterByCall(jitscope_node *&Slot) {
+  return tryEnterCounted(Slot, Id);
+}
+
+[[gnu::noinline]] static void exitByCall(jitscope_node *&Slot,
+                                         jitscope_node *Caller) {
+  publish(Slot, Caller);
+}
+
+ProbeCosts measureProbeCosts(ThreadClock Clock) {
+  constexpr uint64_t Few = 128;
+  constexpr uint64_t Many = 2048;
+  // Like the real slot, and unlike the stack, which processors treat specially.
+  static thread_local jitscope_node *Slot
+      __attribute__((tls_model("initial-exec")));
+  CallTree Tree(Slot, Clock.now());
+  ProbeCosts Costs;
+
+  Node &Callee = Tree.addCallee(Id, 0);
+  Costs.Timed = measurePs(Few, [&] {
+    jitscope_token Token =
+        Tree.enterTimed(*Tree.getCurrent().findChild(Id), Clock.now());
+    Tree.exitTimed(Token, Clock.now());
+  });
+
+  Tree.makeCounted(Callee, Clock.now());
+  Costs.Counted =
+      measurePs(Many, [&] { publish(Slot, tryEnterCounted(Slot, Id)); });
+  Costs.Unlowered =
+      measurePs(Many, [&] { exitByCall(Slot, enterByCall(Slot)); });
+
+  Tree.enterCounted(Callee);
+  Tree.makeCounted(Tree.addCallee(Id, 0), Clock.now());
+  Costs.Recursive = measurePs(Many, [&] { tryEnterCounted(Slot, Id); });
+
+  // A loop's blocks have a counter each, so their increments overlap.
+  Extra::Figures &Counters = Callee.Extras;
+  Costs.Block = measurePs(Many,
+                          [&] {
+                            for (uint64_t &Counter : Counters)
+                              increase(Counter);
+                          }) /
+                Counters.size();
+  return Costs;
+}
+
+} // namespace jitscope::runtime

@@ -1,0 +1,25 @@
+//===- Calibration.h - What probes cost on this machine ---------*- C++ -*-===//
+
+#ifndef JITSCOPE_RUNTIME_CALIBRATION_H
+#define JITSCOPE_RUNTIME_CALIBRATION_H
+
+#include "runtime/ThreadClock.h"
+
+namespace jitscope::runtime {
+
+/// Picoseconds for an entry with its exit, or for one block's counter.
+struct ProbeCosts {
+  uint64_t Counted = 0;
+  /// Each of these must wait for the one before.
+  uint64_t Recursive = 0;
+  uint64_t Unlowered = 0;
+  uint64_t Timed = 0;
+  uint64_t Block = 0;
+};
+
+/// Runs the probes' logic on a tree of its own, for about 0.2 ms.
+ProbeCosts measureProbeCosts(ThreadClock Clock);
+
+} // namespace jitscope::runtime
+
+#endif

@@ -1,0 +1,37 @@
+//===- Analysis.cpp - What several views need of one profile --------------===//
+
+#include "profile/Analysis.h"
+
+namespace jitscope {
+
+template <typename T, typename ComputeT>
+static const T &once(std::optional<T> &Result, ComputeT Compute) {
+  return Result ? *Result : Result.emplace(Compute());
+}
+
+const std::vector<PlacedNode> &Analysis::getForest() {
+  return once(Forest, [&] { return buildForest(P); });
+}
+
+const WallTime &Analysis::getWallTime() {
+  return once(Time, [&] { return computeWallTime(P, getForest()); });
+}
+
+const Catalog &Analysis::getCatalog(Grouping By) {
+  return once(Catalogs[size_t(By)], [&] { return Catalog(P, By); });
+}
+
+const std::vector<Branch> &Analysis::getTree(Grouping By) {
+  return once(Trees[size_t(By)], [&] {
+    return mergeTrees(P, getForest(), getCatalog(By),
+                      getCatalog(Grouping::BySignature));
+  });
+}
+
+const std::vector<FunctionTotal> &Analysis::getTotals(Grouping By) {
+  return once(Totals[size_t(By)], [&] {
+    return computeFunctionTotals(P, getTree(By), getCatalog(By));
+  });
+}
+
+} // namespace jitscope

@@ -1,0 +1,60 @@
+//===- Overhead.cpp - What profiling cost ---------------------------------===//
+
+#include "profile/Overhead.h"
+#include "profile/CompileTimes.h"
+
+#include "absl/numeric/int128.h"
+
+#include <algorithm>
+
+namespace jitscope {
+
+static uint64_t multiplyToNs(uint64_t Count, uint64_t Ps) {
+  return uint64_t(absl::uint128(Count) * Ps / 1000);
+}
+
+uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N) {
+  if (!N.Parent)
+    return 0;
+  const ProbeCosts &Costs = P.Processes[T.Process].Costs;
+  uint64_t CountedPs = Costs.CountedPs;
+  if (P.Functions[N.Function].Kind == Role::Entry)
+    CountedPs = Costs.UnloweredPs;
+  else if (&T.Nodes[N.Target] != &N)
+    CountedPs = Costs.RecursivePs;
+  return multiplyToNs(N.TimedCalls, Costs.TimedPs) +
+         multiplyToNs(N.Calls - std::min(N.Calls, N.TimedCalls), CountedPs);
+}
+
+uint64_t estimateOverheadNs(const Profile &P, const Block &B) {
+  return multiplyToNs(B.Count, P.Processes[B.Process].Costs.BlockPs);
+}
+
+static uint64_t getInstrumentingNs(const Compilation &C) {
+  if (C.Part == part::AgainForProbes)
+    return getSelfNs(C);
+  auto Phase =
+      std::ranges::find(C.PhaseNs, "instrument", &Phases::value_type::first);
+  return Phase == C.PhaseNs.end() ? 0 : Phase->second;
+}
+
+std::optional<Overhead>
+estimateOverhead(const Profile &P, const std::vector<PlacedNode> &Forest) {
+  if (!P.Processes.front().Costs.TimedPs)
+    return std::nullopt;
+  Overhead Result;
+  for (const PlacedNode &N : Forest) {
+    Result.ProbeNs += N.OverheadNs;
+    Result.JittedThreadNs += N.IsJitted ? N.ThreadNs : 0;
+  }
+  for (const Block &B : P.Blocks)
+    Result.ProbeNs += estimateOverheadNs(P, B);
+  for (const Process &Each : P.Processes)
+    Result.ProbeNs += Each.AddingNodesNs;
+  for (const Thread &T : P.Threads)
+    for (const Compilation &C : T.Compilations)
+      Result.CompileNs += getInstrumentingNs(C);
+  return Result;
+}
+
+} // namespace jitscope

@@ -1,0 +1,28 @@
+//===- Overhead.h - What profiling cost -------------------------*- C++ -*-===//
+
+#ifndef JITSCOPE_PROFILE_OVERHEAD_H
+#define JITSCOPE_PROFILE_OVERHEAD_H
+
+#include "profile/Forest.h"
+
+namespace jitscope {
+
+/// These are thread times: counts, at the costs that the runtime measured.
+uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N);
+uint64_t estimateOverheadNs(const Profile &P, const Block &B);
+
+struct Overhead {
+  /// Summed over threads, and part of the thread time of jitted code.
+  uint64_t ProbeNs = 0;
+  uint64_t JittedThreadNs = 0;
+  /// The part of compiling that went to adding probes.
+  uint64_t CompileNs = 0;
+};
+
+/// Returns nothing for a profile that does not say what its probes cost.
+std::optional<Overhead> estimateOverhead(const Profile &P,
+                                         const std::vector<PlacedNode> &Forest);
+
+} // namespace jitscope
+
+#endif
