@@ -18,10 +18,14 @@ class Series(list):
     def median(self):
         return statistics.median(self)
 
-    def __format__(self, precision):
-        """The median, and half the interquartile range."""
+    @property
+    def spread(self):
+        """Half the interquartile range."""
         low, _, high = statistics.quantiles(self, n=4, method="inclusive")
-        return f"{self.median:{precision}} ±{(high - low) / 2:{precision}}"
+        return (high - low) / 2
+
+    def __format__(self, precision):
+        return f"{self.median:{precision}} ±{self.spread:{precision}}"
 
 
 def take_turns(contenders, rounds):

@@ -15,7 +15,9 @@ def measure_compiling(folder, rounds):
         "profiled": kernels.start(*under_jitscope(folder / "compile.jitscope")),
     }
     by_kernel = [
-        take_turns({name: partial(w.time, kernel, "compile") for name, w in workers.items()}, rounds)
+        take_turns(
+            {name: partial(w.time, kernel, "compile") for name, w in workers.items()}, rounds
+        )
         for kernel in kernels.list_kernels()
     ]
     for worker in workers.values():

@@ -8,7 +8,7 @@ from bench.figures import print_table, print_targets, take_turns
 from bench.tools import PROGRAMS, PYTHON, Worker, under_jitscope
 
 PROGRAM = PROGRAMS / "kernels"
-MODES = {"default": (), "--blocks": ("--blocks",)}
+MODES = {"default": (), "--blocks": ("--blocks",), "--min-size 0": ("--min-size=0",)}
 
 
 def list_kernels():
@@ -21,10 +21,31 @@ def start(*python):
 
 
 def compare(workers, kernel, rounds):
-    times = take_turns({name: partial(w.time, kernel, "run") for name, w in workers.items()}, rounds)
+    times = take_turns(
+        {name: partial(w.time, kernel, "run") for name, w in workers.items()}, rounds
+    )
     results = {worker.results[kernel] for worker in workers.values()}
     assert len(results) == 1, f"profiling changed the result of {kernel}: {results}"
     return times
+
+
+def print_estimates(times, estimates):
+    """Compare them wherever the overhead exceeds 5% by more than its spread."""
+    rows, factors = [], [1]
+    for (kernel, mode), estimate in estimates.items():
+        plain = times[kernel]["plain"]
+        added = times[kernel][mode] - plain
+        if (added.median - added.spread) / plain.median > 0.05:
+            factors.append(max(estimate / added.median, added.median / estimate))
+            figures = (
+                f"{added / 1e6:.1f}",
+                f"{estimate / 1e6:.1f}",
+                f"{estimate / added.median:.2f}",
+            )
+            rows.append([kernel, mode, *figures])
+    headings = ["Kernel", "Options", "Measured ms", "Estimated ms", "Ratio"]
+    print_table("The summary's estimate, where overhead exceeds 5%", headings, rows)
+    return max(factors)
 
 
 def run(folder, rounds):
@@ -33,6 +54,7 @@ def run(folder, rounds):
     for mode, options in MODES.items():
         workers[mode] = start(*under_jitscope(folder / f"{mode}.jitscope", *options))
     times = {kernel: compare(workers, kernel, rounds) for kernel in list_kernels()}
+    estimates = {(k, mode): workers[mode].time(k, "estimate") for k in times for mode in MODES}
     for worker in workers.values():
         worker.close()
 
@@ -46,12 +68,16 @@ def run(folder, rounds):
         for kernel in times
     ]
     rows.append(["geometric mean", "", *(f"{means[name]:.3f}" for name in columns)])
-    print_table("Run time, as a multiple of the plain run's", ["Kernel", "Plain ms", *columns], rows)
+    print_table(
+        "Run time, as a multiple of the plain run's", ["Kernel", "Plain ms", *columns], rows
+    )
+    worst_factor = print_estimates(times, estimates)
     print_targets(
         "kernels",
         [
             ("geometric mean", means["default"], 1.03),
             ("slowest kernel", max(medians["default"]), 1.15),
             ("geometric mean with `--blocks`", means["--blocks"], 1.25),
+            ("worst factor between estimated and measured overhead", worst_factor, 2),
         ],
     )

@@ -10,3 +10,12 @@ install(EXPORT jitscope NAMESPACE jitscope:: FILE jitscopeTargets.cmake ${destin
 install(FILES ${PROJECT_BINARY_DIR}/jitscopeConfig.cmake
               ${PROJECT_BINARY_DIR}/jitscopeConfigVersion.cmake ${destination})
 install(DIRECTORY include/jitscope DESTINATION include COMPONENT development)
+
+# What a wheel puts on the PATH. utils/cli/Installation.h explains these.
+if(SKBUILD_SCRIPTS_DIR)
+  install(TARGETS jitscope DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT runtime)
+  install(PROGRAMS python/scripts/jitscope-python
+    DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT runtime)
+  install(FILES python/jitscope/_bootstrap/sitecustomize.py
+    DESTINATION ${SKBUILD_DATA_DIR}/share/jitscope COMPONENT runtime)
+endif()

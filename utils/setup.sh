@@ -11,7 +11,7 @@ build_packages=(
 check_packages=(
   "clang-$llvm_major" "clang-format-$llvm_major" "clang-tidy-$llvm_major"
   "libclang-rt-$llvm_major-dev" "llvm-$llvm_major-runtime" "llvm-$llvm_major-tools"
-  git libgomp1 libgtest-dev libstb-dev python3-dev
+  g++-aarch64-linux-gnu git libgomp1 libgtest-dev libstb-dev python3-dev qemu-user
 )
 bench_packages=("clang-$llvm_major" "libclang-rt-$llvm_major-dev" libgomp1 uftrace)
 
@@ -143,4 +143,6 @@ set_up() {
     .venv/bin/pip install --quiet --disable-pip-version-check --no-build-isolation --editable . \
     --config-settings=build-dir=build \
     --config-settings=cmake.define.LLVM_DIR="$("$llvm_bin/llvm-config" --cmakedir)" "${options[@]}"
+  # pip does this for any other kind of install.
+  .venv/bin/python -m compileall -q python/jitscope
 }

@@ -59,7 +59,9 @@ def make_callee(name):
 def make_cycle(count):
     callees = {f"callee{index}": make_callee(f"callee{index}") for index in range(count)}
     body = "; ".join(f"{name}()" for name in callees)
-    return define(f"cycle{count}", f"(calls):\n for _ in range(calls // {count}): {body}", **callees)
+    return define(
+        f"cycle{count}", f"(calls):\n for _ in range(calls // {count}): {body}", **callees
+    )
 
 
 @njit

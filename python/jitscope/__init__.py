@@ -7,7 +7,7 @@ print(p.report("tree"))
 
 __all__ = ["Error", "Profile", "load", "profile", "start", "stop"]
 
-# The jitscope command imports this package only to hand over, so the API loads on first use.
+# "jitscope run" needs none of the API, so that loads on first use.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jitscope._api import Profile, load, profile, start, stop

@@ -94,8 +94,10 @@ static void addReportCommand(CLI::App &App, std::string &Path,
       "  parallel      wall time, thread time and imbalance of each prange\n"
       "  findings      what to fix, with its cost\n"
       "  blocks        how often each basic block ran, after run --blocks\n\n"
-      "A time marked ~ is an estimate. Calls marked ? or >= belong "
-      "to a\nskipped function: run with --include NAME to count them.");
+      "A time marked ~ is an estimate, and one marked ~~ rests on few "
+      "samples.\n"
+      "Calls marked ? or >= belong to a skipped function: run with --include "
+      "NAME\nto count them.");
 }
 
 /// Splits the program off "run OPTIONS... PROGRAM...". The parser must not see
@@ -120,11 +122,12 @@ static std::vector<std::string> takeProgram(std::vector<std::string> &Arguments,
   return Program;
 }
 
-static int runCommandLine(std::vector<std::string> Arguments) {
+static int runCommandLine(int Count, char **CommandLine) {
+  std::vector<std::string> Arguments(CommandLine + 1, CommandLine + Count);
   CLI::App App("A profiler for JIT-compiled code.", "jitscope");
   App.set_version_flag("--version", "jitscope " JITSCOPE_VERSION);
   App.require_subcommand(0, 1);
-  RunOptions Running;
+  RunOptions Running{.CommandLine = CommandLine};
   CLI::App *Run = addRunCommand(App, Running);
   std::string ProfilePath = Running.Output;
   ReportOptions Reporting;
@@ -156,7 +159,7 @@ static int runCommandLine(std::vector<std::string> Arguments) {
 
 int main(int Count, char **Arguments) {
   try {
-    return runCommandLine({Arguments + 1, Arguments + Count});
+    return runCommandLine(Count, Arguments);
   } catch (const std::exception &Error) {
     return fail(Error.what());
   }

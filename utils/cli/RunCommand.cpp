@@ -1,11 +1,11 @@
 //===- RunCommand.cpp - jitscope run --------------------------------------===//
 
 #include "RunCommand.h"
+#include "Installation.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 
 #include <cstring>
 #include <filesystem>
@@ -99,36 +99,33 @@ static absl::Status execute(std::vector<std::string> Command,
   return systemError("cannot start " + Command[0]);
 }
 
-static std::optional<std::string> getVariable(const char *Name) {
-  const char *Value = getenv(Name);
-  return Value ? std::optional<std::string>(Value) : std::nullopt;
-}
-
 /// Python itself runs the script, with the user's own command line, so nothing
 /// about the run is imitated. A sitecustomize module starts the profiler, from
 /// the variables set here, and puts the environment back as it was.
 static absl::Status runPython(const RunOptions &Options) {
   if (!Options.Entry.empty())
     return absl::InvalidArgumentError("--entry is for a .ll or .bc file");
-  // The Python package's launcher sets these two.
-  std::optional<std::string> Interpreter = getVariable("_JITSCOPE_PYTHON");
-  std::optional<std::string> SearchPath = getVariable("_JITSCOPE_BOOTSTRAP");
-  if (!Interpreter || !SearchPath)
+  std::optional<Python> Found = findPython();
+  if (!Found) {
+    handOverToLauncher(Options.CommandLine);
     return absl::FailedPreconditionError(
         "to run Python, use the jitscope command that pip installs, or "
         "python -m jitscope");
-
-  if (std::optional<std::string> Original = getVariable("PYTHONPATH")) {
-    setenv("_JITSCOPE_PYTHONPATH", Original->c_str(), 1);
-    // An empty entry would mean the current directory.
-    if (!Original->empty())
-      *SearchPath += ":" + *Original;
   }
-  setenv("PYTHONPATH", SearchPath->c_str(), 1);
+
+  std::string SearchPath = Found->Bootstrap;
+  if (const char *Original = getenv("PYTHONPATH")) {
+    // An empty entry would mean the current directory.
+    if (*Original)
+      absl::StrAppend(&SearchPath, ":", Original);
+    setenv("_JITSCOPE_PYTHONPATH", Original, 1);
+  }
+  setenv("PYTHONPATH", SearchPath.c_str(), 1);
+  setenv("_JITSCOPE_BOOTSTRAP", Found->Bootstrap.c_str(), 1);
   setenv("_JITSCOPE_OUTPUT", Options.Output.c_str(), 1);
   setenv("_JITSCOPE_OPTIONS", formatOptions(Options).c_str(), 1);
   setenv("_JITSCOPE_QUIET", Options.Quiet ? "1" : "", 1);
-  return execute(absl::StrSplit(*Interpreter, '\n'), Options.Program);
+  return execute(Found->Command, Options.Program);
 }
 
 static bool isIR(const fs::path &Program) {
@@ -141,14 +138,15 @@ static absl::Status runIR(const RunOptions &Options) {
   if (!Options.PythonFlags.empty())
     return absl::InvalidArgumentError("--" + Options.PythonFlags.front() +
                                       " is for Python programs");
-  fs::path Runner =
-      fs::read_symlink("/proc/self/exe").replace_filename("jitscope-run-ir");
-  if (!fs::exists(Runner))
+  std::optional<fs::path> Runner = findSibling("jitscope-run-ir");
+  if (!Runner) {
+    handOverToLauncher(Options.CommandLine);
     return absl::FailedPreconditionError(
         "this jitscope was built without LLVM, so it cannot run IR");
+  }
   unsetenv("_JITSCOPE_PYTHON");
   unsetenv("_JITSCOPE_BOOTSTRAP");
-  return execute({Runner, Options.Output, Options.Quiet ? "1" : "",
+  return execute({*Runner, Options.Output, Options.Quiet ? "1" : "",
                   formatOptions(Options), Options.Entry},
                  Options.Program);
 }

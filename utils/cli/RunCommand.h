@@ -24,6 +24,8 @@ struct RunOptions {
   /// A script, a file of IR, or "-m" and a module, and then the program's own
   /// arguments.
   std::vector<std::string> Program;
+  /// All of it, as main received it.
+  char **CommandLine = nullptr;
 };
 
 /// Replaces this process with the program. Returns only if that fails.

@@ -1,0 +1,16 @@
+# Loading Abseil's thirty shared libraries takes longer than most reports do, and
+# a run starts the command twice. So link its archives, where they are installed.
+set(JITSCOPE_STATIC_ABSEIL OFF)
+get_directory_property(imported IMPORTED_TARGETS)
+list(FILTER imported INCLUDE REGEX "^absl::")
+foreach(target IN LISTS imported)
+  get_property(configurations TARGET ${target} PROPERTY IMPORTED_CONFIGURATIONS)
+  foreach(configuration IN LISTS configurations)
+    get_target_property(library ${target} IMPORTED_LOCATION_${configuration})
+    string(REGEX REPLACE "\\.so[.0-9]*$" ".a" archive "${library}")
+    if(EXISTS "${archive}")
+      set_property(TARGET ${target} PROPERTY IMPORTED_LOCATION_${configuration} ${archive})
+      set(JITSCOPE_STATIC_ABSEIL ON)
+    endif()
+  endforeach()
+endforeach()
