@@ -51,16 +51,17 @@ def start_numba(folder):
 
 def measure(workers, tools_by_workload, rounds):
     """Return nanoseconds per call, by workload and tool."""
-    times = {}
-    for workload, tools in tools_by_workload.items():
-        calls = {
-            tool: MANY if tool in ("plain", "jitscope") and workload != "python" else FEW
-            for tool in tools
-        }
-        turns = {tool: partial(workers[tool].time, workload, calls[tool]) for tool in tools}
-        times[workload] = {
-            tool: series / calls[tool] for tool, series in take_turns(turns, rounds).items()
-        }
+
+    def time_one_call(workload, tool):
+        calls = MANY if tool in ("plain", "jitscope") and workload != "python" else FEW
+        return workers[tool].time(workload, calls) / calls
+
+    pairs = [(workload, tool) for workload, tools in tools_by_workload.items() for tool in tools]
+    series = take_turns({pair: partial(time_one_call, *pair) for pair in pairs}, rounds)
+    times = {
+        workload: {tool: series[workload, tool] for tool in tools}
+        for workload, tools in tools_by_workload.items()
+    }
     for worker in workers.values():
         worker.close()
     return times

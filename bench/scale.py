@@ -3,7 +3,7 @@
 from functools import partial
 
 from bench.figures import Series, print_table, print_targets, take_turns
-from bench.tools import JITSCOPE, PROFILED, build, execute
+from bench.tools import JITSCOPE, PROFILED, build, weigh
 
 NODES = (10_000, 100_000, 1_000_000)
 REPORTS = {"summary": (), "tree as JSON": ("--view=tree", "--format=json")}
@@ -11,11 +11,11 @@ REPORTS = {"summary": (), "tree as JSON": ("--view=tree", "--format=json")}
 
 def measure_tree(program, profile, nodes):
     """Return seconds and megabytes, by the heading of their column."""
-    finished = execute(program, profile, nodes, 1)
+    finished = weigh(program, profile, nodes, 1)
     recording, writing = map(float, finished.output.split())
     figures = {"record, s": recording, "write, s": writing, "both, MB": finished.megabytes}
     for name, options in REPORTS.items():
-        finished = execute(JITSCOPE, "report", profile, *options, keep_output=False)
+        finished = weigh(JITSCOPE, "report", profile, *options, keep_output=False)
         figures |= {f"{name}, s": finished.seconds, f"{name}, MB": finished.megabytes}
     return figures
 
@@ -35,7 +35,7 @@ def run(folder, rounds):
     ]
     print_table("By the size of the tree", ["", *(f"{nodes:,} nodes" for nodes in NODES)], rows)
 
-    few, many = (execute(program, profile, 1000, calls).megabytes for calls in (2000, 200_000))
+    few, many = (weigh(program, profile, 1000, calls).megabytes for calls in (2000, 200_000))
     print(f"\nPeak memory is {few:.1f} MB after 2 million calls, and {many:.1f} after 200 million.")
     targets = [("memory after 100 times the calls", many / few, 1.05)]
     for column, (small, medium, large) in figures.items():

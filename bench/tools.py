@@ -43,26 +43,29 @@ def read_rows(profile, view):
 class Finished(NamedTuple):
     output: str
     seconds: float
-    megabytes: float
+    megabytes: float | None = None
 
 
 def execute(*command, keep_output=True, **variables):
-    """Run a program to its end, and return its output, wall time and peak memory."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)),
-            stdout=output if keep_output else subprocess.DEVNULL,
-            stderr=errors,
-            env={**os.environ, **variables},
-        )
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{' '.join(process.args)} failed: {errors.read()}")
-        return Finished(output.read(), seconds, usage.ru_maxrss / 1024)
+    """Run a program to its end, and return its output and its wall time."""
+    start = time.perf_counter()
+    finished = subprocess.run(
+        list(map(str, command)),
+        stdout=subprocess.PIPE if keep_output else subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        env={**os.environ, **variables},
+    )
+    if finished.returncode:
+        raise RuntimeError(f"{' '.join(finished.args)} failed: {finished.stderr}")
+    return Finished(finished.stdout, time.perf_counter() - start)
+
+
+def weigh(*command, **options):
+    """The same, with its peak memory. A child of this process would start with our own peak."""
+    with tempfile.NamedTemporaryFile("r") as kilobytes:
+        finished = execute("time", "--format=%M", f"--output={kilobytes.name}", *command, **options)
+        return finished._replace(megabytes=int(kilobytes.read()) / 1024)
 
 
 class Worker:

@@ -62,14 +62,15 @@ ProbeCosts measureProbeCosts(ThreadClock Clock) {
   Tree.makeCounted(Tree.addCallee(Id, 0), Clock.now());
   Costs.Recursive = measurePs(Many, [&] { tryEnterCounted(Slot, Id); });
 
-  // A loop's blocks have a counter each, so their increments overlap.
-  Extra::Figures &Counters = Callee.Extras;
-  Costs.Block = measurePs(Many,
-                          [&] {
-                            for (uint64_t &Counter : Counters)
-                              increase(Counter);
-                          }) /
-                Counters.size();
+  constexpr size_t Blocks = 32;
+  // Each block has a counter of its own, so their increments overlap.
+  std::vector<uint64_t> Counters(Blocks);
+  auto CountAll = [Counts = Counters.data()] {
+#pragma GCC unroll 32
+    for (size_t I = 0; I < Blocks; ++I)
+      increase(Counts[I]);
+  };
+  Costs.Block = measurePs(Few, CountAll) / Blocks;
   return Costs;
 }
 

@@ -174,7 +174,12 @@ static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
 }
 
 std::string formatProfile(const ProcessSnapshot &Snapshot) {
+  constexpr size_t BytesPerNode = 128;
+  size_t Nodes = 0;
+  for (const ThreadSnapshot &T : Snapshot.Threads)
+    Nodes += T.Nodes.size();
   std::string Out;
+  Out.reserve(Nodes * BytesPerNode);
   JsonLine(Out)
       .text("format", "jitscope")
       .number("version", FormatVersion)

@@ -4,7 +4,9 @@
 #include "runtime/Clock.h"
 #include "runtime/Process.h"
 
+#include <algorithm>
 #include <random>
+#include <sched.h>
 #include <thread>
 #include <utility>
 
@@ -40,15 +42,33 @@ bool Sampler::start() {
   return Running;
 }
 
+static size_t countUsableCores() {
+  cpu_set_t Cores;
+  return sched_getaffinity(0, sizeof(Cores), &Cores) == 0 ? CPU_COUNT(&Cores)
+                                                          : 1;
+}
+
+/// A short run needs its samples closer together, to have enough of them. But
+/// without a core to spare, each one interrupts the program.
+static uint64_t choosePeriodNs(uint64_t SampledForNs, bool HasSpareCore) {
+  constexpr uint64_t ShortestNs = 200'000;
+  constexpr uint64_t LongestNs = 1'000'000;
+  return HasSpareCore ? std::clamp(SampledForNs / 10'000, ShortestNs, LongestNs)
+                      : LongestNs;
+}
+
 void Sampler::run() {
   Locals.Unavailable = true;
   pthread_setname_np(pthread_self(), "jitscope");
-  uint64_t PreviousNs = now();
-  // A fixed period could fall into step with a periodic program.
-  std::minstd_rand Random(PreviousNs);
-  std::uniform_int_distribution<int> PeriodUs(500, 1500);
+  const size_t Cores = countUsableCores();
+  const uint64_t StartNs = now();
+  uint64_t PreviousNs = StartNs;
+  uint64_t PeriodNs = choosePeriodNs(0, Cores > 1);
+  std::minstd_rand Random(StartNs);
   while (true) {
-    std::this_thread::sleep_for(std::chrono::microseconds(PeriodUs(Random)));
+    // A fixed period could fall into step with a periodic program.
+    std::this_thread::sleep_for(
+        std::chrono::nanoseconds((PeriodNs / 2) + (Random() % PeriodNs)));
     std::scoped_lock Lock(Shared.Mutex);
     // After pthread_exit in main, the process lasts as long as any thread.
     if (Recordings == 0 || Shared.LiveThreads.empty()) {
@@ -58,6 +78,7 @@ void Sampler::run() {
     // On a busy machine samples come late, and each stands for more time.
     uint64_t Now = now();
     uint64_t WeightNs = Now - std::exchange(PreviousNs, Now);
+    PeriodNs = choosePeriodNs(Now - StartNs, Shared.LiveThreads.size() < Cores);
     try {
       for (Thread *Live : Shared.LiveThreads)
         Live->takeSample(WeightNs);

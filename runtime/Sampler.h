@@ -7,8 +7,8 @@ namespace jitscope::runtime {
 
 struct Process;
 
-/// Reads each thread's current node about once a millisecond. It sends no
-/// signals, and its thread exists only while there is a recording, a counted
+/// Reads each thread's current node one to five times a millisecond. It sends
+/// no signals, and its thread exists only while there is a recording, a counted
 /// node and a thread to watch. Callers hold the process's mutex.
 class Sampler {
 public:

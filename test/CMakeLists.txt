@@ -23,7 +23,8 @@ target_link_options(jitscope_rt_tsan PRIVATE -fsanitize=thread)
 target_link_libraries(jitscope_rt_tsan PRIVATE jitscope_libffi)
 
 # Other tests build these. This only tells clang-tidy how.
-file(GLOB example_sources ${PROJECT_SOURCE_DIR}/examples/expression/*.cpp)
+file(GLOB example_sources ${PROJECT_SOURCE_DIR}/examples/expression/*.cpp
+  ${PROJECT_SOURCE_DIR}/bench/programs/*.cpp)
 file(GLOB host_sources hosts/*.c hosts/*.cpp hosts/Inputs/*.c execution/Inputs/*.cpp)
 add_library(jitscope_linted OBJECT EXCLUDE_FROM_ALL ${example_sources} ${host_sources})
 target_link_libraries(jitscope_linted PRIVATE jitscope_headers)

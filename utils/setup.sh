@@ -13,7 +13,7 @@ check_packages=(
   "libclang-rt-$llvm_major-dev" "llvm-$llvm_major-runtime" "llvm-$llvm_major-tools"
   g++-aarch64-linux-gnu git libgomp1 libgtest-dev libstb-dev python3-dev qemu-user
 )
-bench_packages=("clang-$llvm_major" "libclang-rt-$llvm_major-dev" libgomp1 uftrace)
+bench_packages=("clang-$llvm_major" "libclang-rt-$llvm_major-dev" libgomp1 time uftrace)
 
 say() { printf '==> %s\n' "$*"; }
 

@@ -44,11 +44,6 @@ static void recurse(uint64_t Calls) {
     descend(Depth);
 }
 
-static void callOnTwoThreads(uint64_t Calls) {
-  auto Other = std::async(std::launch::async, [=] { cycle<1>(Calls); });
-  cycle<1>(Calls);
-}
-
 template <auto Read> static void readTwice(uint64_t Calls) {
   for (uint64_t I = 0; I < 2 * Calls; ++I)
     asm volatile("" : : "r"(Read()));
@@ -68,22 +63,31 @@ static int64_t readNs() {
       .count();
 }
 
+template <void Workload(uint64_t)> static int64_t measure(uint64_t Calls) {
+  int64_t StartNs = readNs();
+  Workload(Calls);
+  return readNs() - StartNs;
+}
+
+static int64_t measureTwoThreads(uint64_t Calls) {
+  auto Other = std::async(std::launch::async, measure<cycle<1>>, Calls);
+  int64_t OwnNs = measure<cycle<1>>(Calls);
+  return (OwnNs + Other.get()) / 2;
+}
+
 static void serve() {
-  const std::map<std::string, void (*)(uint64_t)> Workloads = {
-      {"empty", cycle<1>},
-      {"cycle2", cycle<2>},
-      {"cycle8", cycle<8>},
-      {"cycle1000", cycle<1000>},
-      {"recursion", recurse},
-      {"threads", callOnTwoThreads},
-      {"ticks", readTwice<readTicks>},
-      {"monotonic", readTwice<readNs>}};
+  const std::map<std::string, int64_t (*)(uint64_t)> Workloads = {
+      {"empty", measure<cycle<1>>},
+      {"cycle2", measure<cycle<2>>},
+      {"cycle8", measure<cycle<8>>},
+      {"cycle1000", measure<cycle<1000>>},
+      {"recursion", measure<recurse>},
+      {"threads", measureTwoThreads},
+      {"ticks", measure<readTwice<readTicks>>},
+      {"monotonic", measure<readTwice<readNs>>}};
   std::string Name;
-  for (uint64_t Calls = 0; std::cin >> Name >> Calls;) {
-    int64_t StartNs = readNs();
-    Workloads.at(Name)(Calls);
-    std::cout << readNs() - StartNs << '\n' << std::flush;
-  }
+  for (uint64_t Calls = 0; std::cin >> Name >> Calls;)
+    std::cout << Workloads.at(Name)(Calls) << '\n' << std::flush;
 }
 
 #ifdef WITH_XRAY

@@ -1,10 +1,11 @@
 """Calls that do nothing else. Reads lines of "WORKLOAD CALLS", and prints nanoseconds."""
 
 import cProfile
+import statistics
 import sys
-import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from llvmlite import ir
@@ -77,13 +78,6 @@ def recurse(calls):
         descend(DEPTH)
 
 
-def call_on_two_threads(calls):
-    other = threading.Thread(target=make_cycle(1), args=(calls,))
-    other.start()
-    make_cycle(1)(calls)
-    other.join()
-
-
 def call_from_python(calls):
     function = make_callee("from_python")
     for _ in range(calls):
@@ -93,16 +87,21 @@ def call_from_python(calls):
 def find_workload(name):
     if name.startswith("cycle"):
         return make_cycle(int(name.removeprefix("cycle")))
-    others = {"recursion": recurse, "threads": call_on_two_threads, "python": call_from_python}
-    return make_cycle(1) if name == "empty" else others[name]
+    return {"recursion": recurse, "python": call_from_python}.get(name) or make_cycle(1)
 
 
-for line in sys.stdin:
-    name, calls = line.split()
-    workload = find_workload(name)
+def measure(workload, calls):
     start = time.perf_counter_ns()
     if PEER == "cProfile":
-        cProfile.Profile().runcall(workload, int(calls))
+        cProfile.Profile().runcall(workload, calls)
     else:
-        workload(int(calls))
-    print(time.perf_counter_ns() - start, flush=True)
+        workload(calls)
+    return time.perf_counter_ns() - start
+
+
+with ThreadPoolExecutor(1) as pool:
+    for line in sys.stdin:
+        name, calls = line.split()
+        task = find_workload(name), int(calls)
+        others = [pool.submit(measure, *task)] if name == "threads" else []
+        print(statistics.mean([measure(*task), *(other.result() for other in others)]), flush=True)

@@ -61,10 +61,10 @@ def test_summary(here):
         "  jitted code       4.00 ms  44.4%  #########...........",
         "  everything else   3.00 ms  33.3%  #######.............",
         "",
-            "      total       self  self %  calls  function",
-            "    4.00 ms  ~~1.00 ms   25.0%      1  outer",
-            "  ~~3.00 ms  ~~3.00 ms   75.0%  5,000    inner",
-            "~ marks an estimated time, ~~ one from few samples. Call counts are exact.",
+        "      total       self  self %  calls  function",
+        "    4.00 ms  ~~1.00 ms   25.0%      1  outer",
+        "  ~~3.00 ms  ~~3.00 ms   75.0%  5,000    inner",
+        "~ marks an estimated time, ~~ one from few samples. Call counts are exact.",
         "warning: mind the gap",
     ]
 

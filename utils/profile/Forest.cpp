@@ -25,7 +25,12 @@ using RegionKey = std::pair<size_t, uint64_t>;
 
 class ForestBuilder {
 public:
-  explicit ForestBuilder(const Profile &P) : P(P) {}
+  explicit ForestBuilder(const Profile &P) : P(P) {
+    size_t Nodes = 0;
+    for (const Thread &T : P.Threads)
+      Nodes += T.Nodes.size();
+    Forest.reserve(Nodes);
+  }
 
   void add(RegionKey Served, const std::vector<Segment> &Segments);
   std::vector<PlacedNode> take() { return std::move(Forest); }
@@ -90,7 +95,6 @@ void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
         .Clock = Origin ? Forest[*Origin].Clock : S.Owner,
         .SelfNs = S.SelfNs[I],
         .ThreadNs = S.SelfNs[I],
-        .OverheadNs = estimateOverheadNs(P, *S.Owner, N),
         .Sampled = {S.Samples[I], S.SelfNs[I] - N.ExactNs - N.LentNs},
         .IsScaled = Origin.has_value(),
         // A counted call that was open all along has samples but no calls.
@@ -100,6 +104,8 @@ void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
     if (N.Region)
       Regions[{S.Owner->Process, N.Region}] = Forest.size();
     Forest.push_back(Placed);
+    Forest.back().OverheadNs =
+        estimateOverheadNs(P, *S.Owner, N, Forest[Placed.Target].ThreadNs);
   }
 }
 

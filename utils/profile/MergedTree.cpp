@@ -140,6 +140,8 @@ void TreeMerger::add(const PlacedNode &N) {
 }
 
 std::vector<Branch> TreeMerger::merge() {
+  Branches.reserve(Forest.size());
+  Children.reserve(Forest.size());
   for (const PlacedNode &N : Forest)
     add(N);
   for (size_t I = Branches.size(); I-- > 0;) {

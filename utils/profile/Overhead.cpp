@@ -13,14 +13,17 @@ static uint64_t multiplyToNs(uint64_t Count, uint64_t Ps) {
   return uint64_t(absl::uint128(Count) * Ps / 1000);
 }
 
-uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N) {
+uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N,
+                            uint64_t TargetSelfNs) {
   if (!N.Parent)
     return 0;
   const ProbeCosts &Costs = P.Processes[T.Process].Costs;
   uint64_t CountedPs = Costs.CountedPs;
   if (P.Functions[N.Function].Kind == Role::Entry)
     CountedPs = Costs.UnloweredPs;
-  else if (&T.Nodes[N.Target] != &N)
+  // Recursive probes wait for each other, unless the function's work hides it.
+  else if (&T.Nodes[N.Target] != &N &&
+           TargetSelfNs < multiplyToNs(N.Calls, 2 * Costs.RecursivePs))
     CountedPs = Costs.RecursivePs;
   return multiplyToNs(N.TimedCalls, Costs.TimedPs) +
          multiplyToNs(N.Calls - std::min(N.Calls, N.TimedCalls), CountedPs);

@@ -8,7 +8,8 @@
 namespace jitscope {
 
 /// These are thread times: counts, at the costs that the runtime measured.
-uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N);
+uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N,
+                            uint64_t TargetSelfNs);
 uint64_t estimateOverheadNs(const Profile &P, const Block &B);
 
 struct Overhead {

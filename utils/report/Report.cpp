@@ -69,17 +69,24 @@ static absl::Status writeForPeople(std::ostream &Out, Analysis &A,
   bool IsSummary = V.MakeTable == makeSummaryTable;
   Palette Colours = Options.Colours;
 
-  Table T = IsSummary ? makeTreeTable(A, Grouping::ByFunction) : V.MakeTable(A);
   Selection Wanted = Options.Rows;
   std::vector<std::string> Findings;
   if (IsSummary) {
     Findings = summariseFindings(A, Colours);
     Wanted.Top = Wanted.Top.value_or(SummaryRows - Findings.size());
   }
+  // Every run ends in a summary, which must not make rows for a whole tree.
+  bool NeedsAllRows =
+      !Wanted.Sort.empty() || !Wanted.Filter.empty() || Wanted.Top == 0;
+  Table T = IsSummary ? makeTreeTable(A, Grouping::ByFunction,
+                                      NeedsAllRows ? std::nullopt : Wanted.Top)
+                      : V.MakeTable(A);
   absl::StatusOr<SelectedRows> Rows =
       selectRows(T, Wanted, /*ForIndenting=*/true);
   if (!Rows.ok())
     return Rows.status();
+  if (IsSummary)
+    Rows->Omitted += A.getTree(Grouping::ByFunction).size() - T.Rows.size();
 
   Mark Longest = Mark::Measured;
   if (IsSummary) {

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <fnmatch.h>
-#include <numeric>
 #include <ranges>
 
 namespace jitscope {
@@ -28,30 +27,40 @@ static absl::StatusOr<size_t> findSortField(const Table &T,
                                     absl::StrJoin(Choices, ", "));
 }
 
+namespace {
+/// Sorting these, which lie side by side, is much faster than sorting rows.
+struct SortKey {
+  auto operator<=>(const SortKey &) const = default;
+
+  bool IsNull = false;
+  uint64_t Number = 0;
+  std::string_view Text;
+  size_t Row = 0;
+};
+} // namespace
+
 /// Amounts sort largest first, text and positions smallest first, nulls last.
-static bool comesBefore(const Cell &A, const Cell &B, bool IsPosition) {
-  if (A.index() != B.index())
-    return A.index() > B.index();
-  if (const auto *Text = std::get_if<std::string>(&A))
-    return *Text < std::get<std::string>(B);
-  if (const auto *Number = std::get_if<uint64_t>(&A))
-    return IsPosition ? *Number < std::get<uint64_t>(B)
-                      : *Number > std::get<uint64_t>(B);
-  const auto *Flag = std::get_if<bool>(&A);
-  return Flag && *Flag && !std::get<bool>(B);
+static SortKey makeKey(const Cell &Value, size_t Row, bool IsPosition) {
+  if (const auto *Text = std::get_if<std::string>(&Value))
+    return {.Text = *Text, .Row = Row};
+  if (const auto *Number = std::get_if<uint64_t>(&Value))
+    return {.Number = IsPosition ? *Number : ~*Number, .Row = Row};
+  if (const auto *Flag = std::get_if<bool>(&Value))
+    return {.Number = *Flag ? 0U : 1U, .Row = Row};
+  return {.IsNull = true, .Row = Row};
 }
 
 static std::vector<size_t> rankRows(const Table &T, size_t Field) {
   const std::string &Name = T.Fields[Field];
   bool IsPosition = Name == "start_ns" || Name == "line" || Name == "depth" ||
                     Name == "index";
-  std::vector<size_t> Ranked(T.Rows.size());
-  std::iota(Ranked.begin(), Ranked.end(), 0);
-  std::ranges::stable_sort(Ranked, [&](size_t A, size_t B) {
-    return comesBefore(T.Rows[A].Cells[Field], T.Rows[B].Cells[Field],
-                       IsPosition);
-  });
-  return Ranked;
+  std::vector<SortKey> Keys;
+  Keys.reserve(T.Rows.size());
+  for (const Row &R : T.Rows)
+    Keys.push_back(makeKey(R.Cells[Field], Keys.size(), IsPosition));
+  std::ranges::sort(Keys);
+  auto Ranked = Keys | std::views::transform(&SortKey::Row);
+  return {Ranked.begin(), Ranked.end()};
 }
 
 /// Reorders all rows depth first, with siblings in their \p Ranked order.

@@ -3,9 +3,27 @@
 #include "report/Columns.h"
 #include "report/Views.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace jitscope {
 
-Table makeTreeTable(Analysis &A, Grouping By) {
+/// No child's total exceeds its parent's, so these include their ancestors.
+static std::vector<size_t> findLargest(const std::vector<Branch> &Tree,
+                                       size_t Count) {
+  std::vector<size_t> Largest(Tree.size());
+  std::iota(Largest.begin(), Largest.end(), 0);
+  if (Count >= Tree.size())
+    return Largest;
+  std::ranges::partial_sort(
+      Largest, Largest.begin() + ptrdiff_t(Count), std::less(),
+      [&](size_t I) { return std::pair(~Tree[I].TotalNs, I); });
+  Largest.resize(Count);
+  std::ranges::sort(Largest);
+  return Largest;
+}
+
+Table makeTreeTable(Analysis &A, Grouping By, std::optional<size_t> Top) {
   const std::vector<Branch> &Tree = A.getTree(By);
   uint64_t WholeNs = 0;
   for (const Branch &B : Tree)
@@ -15,10 +33,14 @@ Table makeTreeTable(Analysis &A, Grouping By) {
   addFigureColumns(T, WholeNs);
   T.Layout.push_back(makeNameColumn());
 
-  T.Rows.reserve(Tree.size());
-  for (const Branch &B : Tree) {
+  std::vector<size_t> Kept = findLargest(Tree, Top.value_or(Tree.size()));
+  T.Rows.reserve(Kept.size());
+  for (size_t I : Kept) {
+    const Branch &B = Tree[I];
     const Subject &S = A.getSubject(By, B.Subject);
     Row &R = T.Rows.emplace_back(Row{.Parent = B.Parent});
+    if (B.Parent && Kept.size() < Tree.size())
+      R.Parent = std::ranges::lower_bound(Kept, *B.Parent) - Kept.begin();
     R.Cells.reserve(T.Fields.size());
     R.Cells.insert(R.Cells.end(), {PathFromRoot(), S.Name, S.Signature});
     addFigureCells(R, B);

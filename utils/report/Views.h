@@ -12,7 +12,9 @@
 namespace jitscope {
 
 Table makeFunctionsTable(Analysis &A, Grouping By);
-Table makeTreeTable(Analysis &A, Grouping By);
+/// With \p Top, has only that many rows: those with the largest totals.
+Table makeTreeTable(Analysis &A, Grouping By,
+                    std::optional<size_t> Top = std::nullopt);
 Table makeCompilationsTable(Analysis &A);
 Table makeBlocksTable(Analysis &A);
 Table makeParallelTable(Analysis &A);

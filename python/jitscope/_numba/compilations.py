@@ -3,11 +3,10 @@
 Numba's own events miss cache loads, ufuncs and cfuncs, so these hooks wrap each way in.
 """
 
-import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
@@ -17,10 +16,8 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from jitscope import _active, _runtime
 from jitscope._function import INTERNAL, Function
-from jitscope._numba import contents, naming, reasons
+from jitscope._numba import contents, naming, reasons, stack
 from jitscope._numba.original import Original
-
-_HOOK_FRAMES = 16
 
 
 @dataclass
@@ -85,20 +82,6 @@ def phase(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _room_for_hooks() -> Iterator[None]:
-    """Numba compiles callees recursively, and our frames must not use up the program's limit."""
-    limit = sys.getrecursionlimit()
-    with suppress(OverflowError):
-        sys.setrecursionlimit(limit + _HOOK_FRAMES)
-    try:
-        yield
-    finally:
-        if sys.getrecursionlimit() == limit + _HOOK_FRAMES:
-            with suppress(RecursionError):
-                sys.setrecursionlimit(limit)
-
-
-@contextmanager
 def compiling(
     function: Function, source: FunctionType | None, part: str = "", reason: str = ""
 ) -> Iterator[None]:
@@ -115,7 +98,7 @@ def compiling(
     _thread.open.append(compilation)
     error, start_ns = "", time.monotonic_ns()
     try:
-        with _room_for_hooks():
+        with stack.room_for_hooks():
             yield
     except errors.ForceLiteralArg:
         compilation.cache_reason = "restarted with a literal argument"
@@ -164,7 +147,7 @@ def _compile_if_new(original: Original, dispatcher: Any, signature: Any, part: s
             reason = reasons.explain(source, arguments, dispatcher.overloads)
             scope = compiling(naming.describe(source, arguments), source, reason=reason)
         with scope:
-            result = original(dispatcher, signature)
+            result = stack.call_in_one_chunk(original, dispatcher, signature)
         if not part:
             _note_parts(dispatcher.overloads.get(arguments), naming.describe(source, arguments))
         return result

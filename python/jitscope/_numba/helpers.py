@@ -93,8 +93,8 @@ def _size_indexing(indexed: Any, index: Any) -> int:
 def _size_call(callee: Any, signature: Any) -> int:
     if isinstance(callee, types.Dispatcher):
         compiled = getattr(callee.dispatcher, "overloads", {}).get(signature.args)
-        known = compiled and contents.get(compiled.library)
-        is_small = known and any(site.skipped == "small" for site in known.skipped)
+        known = contents.get(compiled.library) if compiled else contents.Contents()
+        is_small = any(site.skipped == "small" for site in known.skipped)
         return known.size if is_small and known.size is not None else _UNBOUNDED
 
     key = getattr(callee, "typing_key", None)

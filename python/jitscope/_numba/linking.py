@@ -19,7 +19,7 @@ def link_runtime(probe_abi_version: int | None = None) -> None:
 
     Pickled code names this function, so it must stay where it is.
     """
-    if probe_abi_version not in (None, _bridge.probe_abi_version()):
+    if probe_abi_version is not None and probe_abi_version != _bridge.probe_abi_version():
         raise Error("this code was cached under another version of jitscope; delete that cache")
     for symbol, address in _runtime.probe_symbols().items():
         binding.add_symbol(symbol, address)
