@@ -7,6 +7,15 @@ from bench import kernels
 from bench.figures import Series, print_table, print_targets, take_turns
 from bench.tools import JITSCOPE, PYTHON, execute, under_jitscope
 
+# The import ends just short of a full collection, which any real program goes on to pay for.
+IMPORTING = """
+import gc, time
+start = time.perf_counter()
+import numba
+print(time.perf_counter() - start)
+gc.collect()
+"""
+
 
 def measure_compiling(folder, rounds):
     """Return the seconds that compiling all kernels took in each round, plain and profiled."""
@@ -31,9 +40,7 @@ def measure_compiling(folder, rounds):
 def measure_starting(folder, rounds):
     """Return the seconds of a whole run of "import numba", plain and profiled, and the import's."""
     script = folder / "start.py"
-    script.write_text(
-        "import time\nstart = time.perf_counter()\nimport numba\nprint(time.perf_counter() - start)"
-    )
+    script.write_text(IMPORTING)
     # OpenBLAS's threads would spin meanwhile, and bytecode is cached as it is for users.
     quiet = {"OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
     imports = []
