@@ -5,20 +5,24 @@ import json
 from bench.figures import Series, print_table, print_targets
 from bench.tools import PROGRAMS, execute, read_rows, under_jitscope
 
+FORCED = "the same, with a probe forced on the empty one"
 SCENARIOS = (
     "steady",
     "one slow call",
     "sleeps",
     "becomes slow",
     "becomes fast",
-    "calls an empty function",
+    "calls an empty function 100 times",
+    FORCED,
 )
 SHORTEST_CALL_NS = 100
 
 
 def profile_scenario(folder, scenario, steps):
     """Return the true shares, and the rows of the functions view by name."""
-    command = under_jitscope(folder / "shares.jitscope", "--include=empty")
+    command = under_jitscope(
+        folder / "shares.jitscope", *["--include=empty"] * (scenario == FORCED)
+    )
     truth = json.loads(execute(*command, PROGRAMS / "shares.py", scenario, steps).output)
     return truth, {row["name"]: row for row in read_rows(folder / "shares.jitscope", "functions")}
 
@@ -27,7 +31,7 @@ def run(folder, rounds):
     short = profile_scenario(folder, "steady", 100)[1]["short"]
     steps = round(100 * SHORTEST_CALL_NS * short["calls"] / short["total_ns"])
 
-    table, worst = [], 0
+    table, worst = [], [0, 0]
     for scenario in SCENARIOS:
         true_shares, shares, errors = Series(), Series(), []
         for _ in range(max(rounds // 4, 2)):
@@ -37,7 +41,10 @@ def run(folder, rounds):
             shares.append(100 * reported["subject"])
             errors += [100 * abs(reported[name] - truth[name]) for name in truth]
         table.append([scenario, f"{true_shares.median:.1f}", f"{shares:.1f}", f"{max(errors):.1f}"])
-        worst = max(worst, *errors)
+        worst[scenario == FORCED] = max(worst[scenario == FORCED], *errors)
     headings = ["The function", "True share, %", "Reported", "Worst error of any function and run"]
     print_table(f"Shares of time, at {SHORTEST_CALL_NS} ns a call and more", headings, table)
-    print_targets("accuracy", [("worst error, in points", worst, 3)])
+    print_targets(
+        "accuracy",
+        [("worst error, in points", worst[0], 3), ("with the forced probe", worst[1], 3)],
+    )

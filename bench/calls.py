@@ -100,6 +100,13 @@ def check_that_all_recorded(folder, rounds):
     assert "descend" in trace, trace
 
 
+def compare_estimate(profile, times, rounds):
+    """Over all the workloads of jitted calls together."""
+    per_call = sum(added(times, workload).median for workload in (*WORKLOADS, "threads"))
+    ratio = read_rows(profile, "summary")[0]["probe_overhead_ns"] / (per_call * MANY * (rounds + 1))
+    return max(ratio, 1 / ratio)
+
+
 def run(folder, rounds):
     workers = start_native(folder)
     reads = {clock: partial(workers["plain"].time, clock, FEW) for clock in ("ticks", "monotonic")}
@@ -129,4 +136,7 @@ def run(folder, rounds):
         for workload, limit in (("cycle8", 1.5), ("cycle1000", 4), ("threads", 1.2)):
             what = f"{language}: {WORKLOADS[workload]} to a hot call"
             targets.append((what, added(times, workload).median / hot, limit))
+    for language, times, profile in (("C++", native, "native"), ("Numba", numba, "numba")):
+        factor = compare_estimate(folder / f"{profile}.jitscope", times, rounds)
+        targets.append((f"{language}: factor between estimated and measured overhead", factor, 2))
     print_targets("calls", targets)

@@ -1,5 +1,6 @@
 """What profiling does to realistic Numba programs."""
 
+import math
 import statistics
 import subprocess
 from functools import partial
@@ -15,9 +16,9 @@ def list_kernels():
     return subprocess.check_output([PYTHON, PROGRAM, "--list"], text=True).split()
 
 
-def start(*python):
+def start(*python, **variables):
     # An idle OpenMP worker would spin through the next contender's turn.
-    return Worker(*python, PROGRAM, OMP_WAIT_POLICY="passive")
+    return Worker(*python, PROGRAM, OMP_WAIT_POLICY="passive", **variables)
 
 
 def compare(workers, kernel, rounds):
@@ -31,7 +32,7 @@ def compare(workers, kernel, rounds):
 
 def print_estimates(times, estimates):
     """Compare them wherever the overhead exceeds 5% by more than its spread."""
-    rows, factors = [], [1]
+    rows, factors = [], []
     for (kernel, mode), estimate in estimates.items():
         plain = times[kernel]["plain"]
         added = times[kernel][mode] - plain
@@ -45,7 +46,7 @@ def print_estimates(times, estimates):
             rows.append([kernel, mode, *figures])
     headings = ["Kernel", "Options", "Measured ms", "Estimated ms", "Ratio"]
     print_table("The summary's estimate, where overhead exceeds 5%", headings, rows)
-    return max(factors)
+    return max(factors, default=math.nan)
 
 
 def run(folder, rounds):

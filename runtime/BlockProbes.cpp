@@ -30,8 +30,10 @@ static uint64_t *getCounters(Thread &Self, const jitscope_blocks &Described) {
   uint64_t *Counters = Found == Self.Blocks.end() ? addCounters(Self, Described)
                                                   : Found->second.data();
   // Only once: a probe that a signal interrupted may have checked the id.
+  // A table of lines names no id, and the first to ask is the node's own.
+  uint64_t Id = Described.function->id;
   if (Node &Current = Self.Tree.getCurrent();
-      Current.Id == Described.function->id && !Current.blocks_id) {
+      (Current.Id == Id || !Id) && !Current.blocks_id) {
     publish(Current.counters, Counters);
     publish(Current.blocks_id, Described.id);
   }
@@ -41,8 +43,9 @@ static uint64_t *getCounters(Thread &Self, const jitscope_blocks &Described) {
 uint64_t *__jitscope_counters_slow(const jitscope_blocks *Described) noexcept {
   RuntimeScope Scope;
   try {
-    if (!Scope.isNested() && Locals.Recorded)
-      return getCounters(*Locals.Recorded, *Described);
+    // Lines are counted even where no entry probe has run.
+    if (!Scope.isNested())
+      return getCounters(Process::get().getThisThread(), *Described);
   } catch (const std::exception &) {
     LostCalls.fetch_add(1, std::memory_order_relaxed);
   }

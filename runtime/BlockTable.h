@@ -17,6 +17,9 @@ struct ControlFlow {
     uint64_t Line = 0;
   };
 
+  /// Its counters are for source lines instead.
+  bool isOfLines() const { return !Blocks.empty() && Blocks[0].Name.empty(); }
+
   /// Index in the FunctionTable.
   uint32_t Function = 0;
   std::vector<Block> Blocks;

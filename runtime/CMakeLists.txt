@@ -2,16 +2,17 @@ find_package(Threads REQUIRED)
 
 jitscope_add_component(jitscope_runtime
   SOURCES
-    AtomicFile.cpp Calibration.cpp CallTree.cpp CompileLog.cpp FunctionTable.cpp
-    JsonLine.cpp Node.cpp Process.cpp ProfileWriter.cpp Recording.cpp Sampler.cpp
-    Thread.cpp ThreadClock.cpp ThreadSnapshot.cpp
-  USES jitscope_headers Threads::Threads)
+    AtomicFile.cpp Calibration.cpp CallTree.cpp CodeMap.cpp CompileLog.cpp
+    CpuTimer.cpp FunctionTable.cpp JsonLine.cpp LineSampling.cpp LineWriter.cpp
+    Node.cpp Process.cpp ProfileWriter.cpp Recording.cpp Sampler.cpp Thread.cpp
+    ThreadClock.cpp ThreadSnapshot.cpp
+  USES jitscope_headers Threads::Threads rt)
 target_compile_definitions(jitscope_runtime PRIVATE
   JITSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_library(jitscope_rt SHARED
-  AutomaticRecording.cpp BlockProbes.cpp NativeWrapper.cpp ParallelProbes.cpp
-  Probes.cpp Recorder.cpp Symbols.cpp)
+  AutomaticRecording.cpp BlockProbes.cpp Lines.cpp NativeWrapper.cpp
+  ParallelProbes.cpp Probes.cpp Recorder.cpp Symbols.cpp)
 set_target_properties(jitscope_rt PROPERTIES EXPORT_NAME rt)
 target_link_libraries(jitscope_rt
   PUBLIC jitscope_headers PRIVATE jitscope_runtime jitscope_libffi)

@@ -4,6 +4,7 @@
 #include "runtime/CallTree.h"
 #include "runtime/Clock.h"
 #include "runtime/FastPath.h"
+#include "runtime/ThreadClock.h"
 
 #include <algorithm>
 #include <array>
@@ -27,21 +28,25 @@ static uint64_t measurePs(uint64_t Repeats, ProbeT Probe) {
 
 static constexpr uint64_t Id = 0x9E3779B97F4A7C15;
 
-[[gnu::noinline]] static jitscope_node *enterByCall(jitscope_node *&Slot) {
-  return tryEnterCounted(Slot, Id);
+/// Like the real slot, and unlike the stack, which processors treat specially.
+static thread_local jitscope_node *Slot
+    __attribute__((tls_model("initial-exec")));
+
+static void enterAndExit() { publish(Slot, tryEnterCounted(Slot, Id)); }
+
+template <auto Body> [[gnu::noinline]] static auto call(auto... Arguments) {
+  asm volatile("");
+  return Body(Arguments...);
 }
 
-[[gnu::noinline]] static void exitByCall(jitscope_node *&Slot,
-                                         jitscope_node *Caller) {
-  publish(Slot, Caller);
-}
+static void doNothing() {}
+static jitscope_node *enterOnly() { return tryEnterCounted(Slot, Id); }
+static void exitOnly(jitscope_node *Caller) { publish(Slot, Caller); }
 
-ProbeCosts measureProbeCosts(ThreadClock Clock) {
+ProbeCosts measureProbeCosts() {
+  ThreadClock Clock = ThreadClock::withAnyRate();
   constexpr uint64_t Few = 128;
   constexpr uint64_t Many = 2048;
-  // Like the real slot, and unlike the stack, which processors treat specially.
-  static thread_local jitscope_node *Slot
-      __attribute__((tls_model("initial-exec")));
   CallTree Tree(Slot, Clock.now());
   ProbeCosts Costs;
 
@@ -53,14 +58,17 @@ ProbeCosts measureProbeCosts(ThreadClock Clock) {
   });
 
   Tree.makeCounted(Callee, Clock.now());
-  Costs.Counted =
-      measurePs(Many, [&] { publish(Slot, tryEnterCounted(Slot, Id)); });
-  Costs.Unlowered =
-      measurePs(Many, [&] { exitByCall(Slot, enterByCall(Slot)); });
+  Costs.Counted = measurePs(Many, [] { enterAndExit(); });
+  uint64_t CallPs = measurePs(Many, [] { call<doNothing>(); });
+  // A function with more to do hides less than an empty one.
+  Costs.Called = std::max(
+      minusOrZero(measurePs(Many, [] { call<enterAndExit>(); }), CallPs),
+      Costs.Counted / 3);
+  Costs.Unlowered = measurePs(Many, [] { call<exitOnly>(call<enterOnly>()); });
 
   Tree.enterCounted(Callee);
   Tree.makeCounted(Tree.addCallee(Id, 0), Clock.now());
-  Costs.Recursive = measurePs(Many, [&] { tryEnterCounted(Slot, Id); });
+  Costs.Recursive = measurePs(Many, [] { enterOnly(); });
 
   constexpr size_t Blocks = 32;
   // Each block has a counter of its own, so their increments overlap.

@@ -3,13 +3,15 @@
 #ifndef JITSCOPE_RUNTIME_CALIBRATION_H
 #define JITSCOPE_RUNTIME_CALIBRATION_H
 
-#include "runtime/ThreadClock.h"
+#include <cstdint>
 
 namespace jitscope::runtime {
 
 /// Picoseconds for an entry with its exit, or for one block's counter.
 struct ProbeCosts {
   uint64_t Counted = 0;
+  /// The same in a function that was not inlined, whose call hides some of it.
+  uint64_t Called = 0;
   /// Each of these must wait for the one before.
   uint64_t Recursive = 0;
   uint64_t Unlowered = 0;
@@ -18,7 +20,7 @@ struct ProbeCosts {
 };
 
 /// Runs the probes' logic on a tree of its own, for about 0.2 ms.
-ProbeCosts measureProbeCosts(ThreadClock Clock);
+ProbeCosts measureProbeCosts();
 
 } // namespace jitscope::runtime
 

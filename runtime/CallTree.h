@@ -108,6 +108,11 @@ public:
 
   /// Parents come before their children.
   const std::deque<Node> &getNodes() const { return Nodes; }
+  bool owns(const Node &N) const {
+    return N.Index < Nodes.size() && &Nodes[N.Index] == &N;
+  }
+  /// Whether it has more than the two roots that it starts with.
+  bool hasCalls() const { return Nodes.size() > 2; }
   uint64_t getMissedExits() const { return observe(MissedExits); }
 
   struct Position {
@@ -129,9 +134,6 @@ public:
 
 private:
   Node &addNode(Node *Parent, uint64_t Id, uint32_t Function);
-  bool owns(const Node &N) const {
-    return N.Index < Nodes.size() && &Nodes[N.Index] == &N;
-  }
   /// Returns nulls for what another thread's tree has packed.
   std::pair<Node *, Node *> unpack(uint64_t Packed);
   void moveTo(Node &NewCurrent, Node &NewOwner, uint64_t Now);

@@ -4,27 +4,36 @@
 
 namespace jitscope::runtime {
 
-uint32_t FunctionTable::intern(const jitscope_function &Descriptor,
-                               bool CalledDirectly) {
-  Function Copy{.Name = copyOrEmpty(Descriptor.name),
-                .Signature = copyOrEmpty(Descriptor.signature),
-                .File = copyOrEmpty(Descriptor.file),
-                .Line = Descriptor.line,
-                .Role = Descriptor.role};
-  Key Identity{Copy.Name, Copy.Signature, Copy.File, Copy.Line, Copy.Role};
+Function Function::copy(const jitscope_function &Descriptor) {
+  return {.Name = copyOrEmpty(Descriptor.name),
+          .Signature = copyOrEmpty(Descriptor.signature),
+          .Symbol = copyOrEmpty(Descriptor.symbol),
+          .File = copyOrEmpty(Descriptor.file),
+          .Skipped = copyOrEmpty(Descriptor.skipped),
+          .Line = Descriptor.line,
+          .Role = Descriptor.role};
+}
+
+uint32_t FunctionTable::intern(const Function &Described, bool CalledDirectly) {
+  Key Identity = getKey(Described);
   auto Found = Indices.find(Identity);
   if (Found == Indices.end()) {
-    Functions.push_back(std::move(Copy));
+    Functions.push_back(Described);
     Found = Indices.emplace(std::move(Identity), Functions.size() - 1).first;
   }
 
   Function &Known = Functions[Found->second];
   if (Known.Symbol.empty())
-    Known.Symbol = copyOrEmpty(Descriptor.symbol);
+    Known.Symbol = Described.Symbol;
   if (Known.Skipped.empty())
-    Known.Skipped = copyOrEmpty(Descriptor.skipped);
+    Known.Skipped = Described.Skipped;
   Known.CalledDirectly |= CalledDirectly;
   return Found->second;
+}
+
+bool FunctionTable::isSkipped(const Function &Described) const {
+  auto Found = Indices.find(getKey(Described));
+  return Found != Indices.end() && !Functions[Found->second].Skipped.empty();
 }
 
 void FunctionTable::forgetSkips() {

@@ -15,6 +15,8 @@ namespace jitscope::runtime {
 inline std::string copyOrEmpty(const char *Text) { return Text ? Text : ""; }
 
 struct Function {
+  static Function copy(const jitscope_function &Descriptor);
+
   std::string Name;
   std::string Signature;
   std::string Symbol;
@@ -31,8 +33,13 @@ public:
   /// Returns the function's index. If several pieces of code have the same
   /// description, one skipped piece makes the function skipped, since its
   /// counts are then incomplete.
+  uint32_t intern(const Function &Described, bool CalledDirectly = false);
   uint32_t intern(const jitscope_function &Descriptor,
-                  bool CalledDirectly = false);
+                  bool CalledDirectly = false) {
+    return intern(Function::copy(Descriptor), CalledDirectly);
+  }
+
+  bool isSkipped(const Function &Described) const;
 
   void forgetSkips();
 
@@ -41,6 +48,10 @@ public:
 private:
   using Key =
       std::tuple<std::string, std::string, std::string, uint32_t, uint32_t>;
+
+  static Key getKey(const Function &F) {
+    return {F.Name, F.Signature, F.File, F.Line, F.Role};
+  }
 
   std::vector<Function> Functions;
   std::map<Key, uint32_t> Indices;

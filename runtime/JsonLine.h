@@ -35,6 +35,10 @@ private:
   std::string &Out;
 };
 
+inline JsonLine beginRecord(std::string &Out, std::string_view Type) {
+  return JsonLine(Out).text("type", Type);
+}
+
 } // namespace jitscope::runtime
 
 #endif

@@ -44,6 +44,8 @@ struct Node : jitscope_node {
   Node &operator=(const Node &) = delete;
 
   Node &getTarget() const { return *static_cast<Node *>(target); }
+  /// False for the roots where Python runs, and where compilers do.
+  bool isJitted() const { return Parent || Serves; }
   bool isCounted() const { return counted_id != 0; }
 
   Node *findChild(uint64_t ChildId) const {

@@ -2,8 +2,10 @@
 
 #include "runtime/Process.h"
 #include "runtime/Clock.h"
+#include "runtime/LineSampling.h"
 
 #include <system_error>
+#include <unistd.h>
 
 namespace jitscope::runtime {
 
@@ -39,7 +41,7 @@ Thread &Process::getThisThread() {
   LiveThreads.reserve(LiveThreads.size() + 1);
   Locals.Recorded = &Threads.emplace_back(Locals.Current, now());
   LiveThreads.push_back(Locals.Recorded);
-  Sampling.addThread();
+  Sampling.update();
   return *Locals.Recorded;
 }
 
@@ -49,6 +51,7 @@ void Process::onThreadEnd(void *Self) {
     return;
   auto &Shared = *static_cast<Process *>(Self);
   std::scoped_lock Lock(Shared.Mutex);
+  stopSamplingLines(Shared, *Locals.Recorded);
   Locals.Recorded->Tree.charge(now());
   Locals.Recorded->Tree.close();
   std::erase(Shared.LiveThreads, Locals.Recorded);
@@ -61,6 +64,11 @@ void Process::forgetOtherThreads() {
     if (T != Locals.Recorded)
       T->Tree.close();
   std::erase_if(LiveThreads, [](Thread *T) { return T != Locals.Recorded; });
+  // A child has none of its parent's timers.
+  if (Thread *Self = Locals.Recorded) {
+    Self->SystemId = gettid();
+    Self->Timer = nullptr;
+  }
   Sampling.resetAfterFork();
 }
 

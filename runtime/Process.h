@@ -3,8 +3,10 @@
 #ifndef JITSCOPE_RUNTIME_PROCESS_H
 #define JITSCOPE_RUNTIME_PROCESS_H
 
+#include "runtime/CodeMap.h"
 #include "runtime/FunctionTable.h"
 #include "runtime/Sampler.h"
+#include "runtime/SourceTable.h"
 #include "runtime/Thread.h"
 #include "runtime/UninterruptedMutex.h"
 
@@ -34,6 +36,11 @@ struct Process {
   UninterruptedMutex Mutex;
   FunctionTable Functions;
   BlockTable Blocks;
+  CodeMap Code{Functions};
+  SourceTable Sources;
+  /// A sum of jitscope_line_mode.
+  int LineModes = 0;
+  uint64_t LineSamplingFailures = 0;
   std::deque<Thread> Threads;
   /// The threads that have not ended.
   std::vector<Thread *> LiveThreads;

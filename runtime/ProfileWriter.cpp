@@ -3,6 +3,7 @@
 #include "runtime/ProfileWriter.h"
 #include "runtime/Clock.h"
 #include "runtime/JsonLine.h"
+#include "runtime/LineWriter.h"
 
 #include <algorithm>
 #include <sys/utsname.h>
@@ -10,10 +11,6 @@
 namespace jitscope::runtime {
 
 static constexpr uint64_t FormatVersion = 1;
-
-static JsonLine beginRecord(std::string &Out, std::string_view Type) {
-  return JsonLine(Out).text("type", Type);
-}
 
 static std::string_view getRoleName(uint32_t Role) {
   switch (Role) {
@@ -59,7 +56,10 @@ static void writeProcess(std::string &Out, const ProcessSnapshot &Snapshot) {
       .number("lost_calls", Snapshot.LostCalls)
       .number("adding_nodes_ns", Snapshot.AddingNodesNs)
       .text("clock", HardwareClocks::hasSteadyTicks() ? "ticks" : "monotonic")
+      .flag("sampled_lines", Snapshot.LineModes & JITSCOPE_SAMPLE_LINES)
+      .flag("counted_lines", Snapshot.LineModes & JITSCOPE_COUNT_LINES)
       .number("counted_ps", Snapshot.Costs.Counted)
+      .number("called_ps", Snapshot.Costs.Called)
       .number("recursive_ps", Snapshot.Costs.Recursive)
       .number("unlowered_ps", Snapshot.Costs.Unlowered)
       .number("timed_ps", Snapshot.Costs.Timed)
@@ -84,7 +84,7 @@ static void writeFunction(std::string &Out, size_t Id, const Function &F) {
       .end();
 }
 
-static void writeBlocks(std::string &Out, const ProcessSnapshot &Snapshot) {
+static BlockCounts sumOverThreads(const ProcessSnapshot &Snapshot) {
   BlockCounts Sums;
   for (const ThreadSnapshot &T : Snapshot.Threads)
     for (const auto &[Id, Counts] : T.Blocks) {
@@ -92,11 +92,16 @@ static void writeBlocks(std::string &Out, const ProcessSnapshot &Snapshot) {
       Sum.resize(Counts.size());
       std::ranges::transform(Sum, Counts, Sum.begin(), std::plus());
     }
+  return Sums;
+}
 
+static void writeBlocks(std::string &Out, const ProcessSnapshot &Snapshot,
+                        const BlockCounts &Sums) {
   for (const auto &[Id, Counts] : Sums) {
-    if (std::ranges::count(Counts, 0) == std::ssize(Counts))
-      continue;
     const ControlFlow &Shape = Snapshot.Blocks.at(Id);
+    if (Shape.isOfLines() ||
+        std::ranges::count(Counts, 0) == std::ssize(Counts))
+      continue;
     for (size_t I = 0; I < Counts.size(); ++I)
       beginRecord(Out, "block")
           .number("function", Shape.Function)
@@ -169,6 +174,13 @@ static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
         .number("count", Total.Count)
         .number("weight_ns", Total.WeightNs)
         .end();
+  for (const auto &[Where, Total] : T.LineSamples)
+    beginRecord(Out, "line_sample")
+        .number("node", Where.first)
+        .number("place", Where.second)
+        .number("count", Total.Count)
+        .number("weight_ns", Total.WeightNs)
+        .end();
   for (size_t I = 0; I < T.Compilations.size(); ++I)
     writeCompilation(Out, I, T.Compilations[I], OriginNs);
 }
@@ -190,7 +202,9 @@ std::string formatProfile(const ProcessSnapshot &Snapshot) {
     beginRecord(Out, "warning").text("text", Warning).end();
   for (size_t I = 0; I < Snapshot.Functions.size(); ++I)
     writeFunction(Out, I, Snapshot.Functions[I]);
-  writeBlocks(Out, Snapshot);
+  BlockCounts Counts = sumOverThreads(Snapshot);
+  writeBlocks(Out, Snapshot, Counts);
+  writeLines(Out, Snapshot, Counts);
   for (size_t I = 0; I < Snapshot.Threads.size(); ++I)
     writeThread(Out, Snapshot.Threads[I], I == Snapshot.MainThread,
                 Snapshot.StartNs);

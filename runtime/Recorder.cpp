@@ -4,9 +4,9 @@
 #include "NativeWrapper.h"
 #include "runtime/AtomicFile.h"
 #include "runtime/Clock.h"
+#include "runtime/Guarded.h"
 #include "runtime/Process.h"
 #include "runtime/ProfileWriter.h"
-#include "runtime/RuntimeScope.h"
 
 #include <cstring>
 
@@ -14,19 +14,7 @@ using namespace jitscope::runtime;
 
 struct jitscope_recording : Recording {};
 
-/// Runs \p Action inside the runtime, and turns exceptions into errno values.
-template <typename ActionT> static int guarded(ActionT Action) {
-  RuntimeScope Scope;
-  try {
-    return Action();
-  } catch (const std::system_error &Error) {
-    return Error.code().value();
-  } catch (const std::exception &) {
-    return ENOMEM;
-  }
-}
-
-/// The same, with the mutex held and this thread's compilations at hand.
+/// Guarded, with the mutex held and this thread's compilations at hand.
 template <typename ActionT> static int withCompileLog(ActionT Action) {
   if (Locals.Unavailable)
     return EDEADLK;

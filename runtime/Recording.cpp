@@ -17,6 +17,7 @@ Recording::Recording() {
   Start.StartNs = now();
   Start.StartUnixNs = now(CLOCK_REALTIME);
   Start.LostCalls = LostCalls;
+  Start.LineSamplingFailures = Shared.LineSamplingFailures;
   Start.AddingNodesNs = Shared.AddingNodesNs;
   for (const Thread &T : Shared.Threads) {
     if (&T == &Main)
@@ -62,15 +63,18 @@ ProcessSnapshot Recording::takeSnapshot() const {
                          .Warnings = Start.Warnings,
                          .Functions = Shared.Functions.getAll(),
                          .Blocks = Shared.Blocks,
+                         .LineModes = Shared.LineModes,
+                         .Places = Shared.Code.getSampled(),
+                         .Sources = Shared.Sources,
                          .MainThread = Start.MainThread};
   for (const Thread &T : Shared.Threads)
     Result.Threads.push_back(ThreadSnapshot::take(T, Now));
+  if (Shared.LineSamplingFailures > Start.LineSamplingFailures)
+    Result.Warnings.emplace_back(
+        "some lines were not sampled, for lack of a free signal or a timer");
   Lock.unlock();
 
-  // A new clock would not have learnt to go by ticks yet.
-  Result.Costs = measureProbeCosts(Locals.Recorded ? Locals.Recorded->Clock
-                                                   : ThreadClock());
-
+  Result.Costs = measureProbeCosts();
   for (size_t I = 0; I < Start.Threads.size(); ++I)
     Result.Threads[I].subtract(Start.Threads[I]);
   for (ThreadSnapshot &T : Result.Threads)

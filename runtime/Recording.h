@@ -4,7 +4,8 @@
 #define JITSCOPE_RUNTIME_RECORDING_H
 
 #include "runtime/Calibration.h"
-#include "runtime/FunctionTable.h"
+#include "runtime/CodeMap.h"
+#include "runtime/SourceTable.h"
 #include "runtime/ThreadSnapshot.h"
 
 namespace jitscope::runtime {
@@ -22,6 +23,10 @@ struct ProcessSnapshot {
   std::vector<std::string> Warnings;
   std::vector<Function> Functions;
   BlockTable Blocks;
+  int LineModes = 0;
+  uint64_t LineSamplingFailures = 0;
+  std::vector<Place> Places;
+  SourceTable Sources;
   std::vector<ThreadSnapshot> Threads;
   /// Index of the thread that started the recording.
   size_t MainThread = 0;

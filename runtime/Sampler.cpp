@@ -2,6 +2,7 @@
 
 #include "runtime/Sampler.h"
 #include "runtime/Clock.h"
+#include "runtime/LineSampling.h"
 #include "runtime/Process.h"
 
 #include <algorithm>
@@ -14,7 +15,7 @@ namespace jitscope::runtime {
 
 bool Sampler::addRecording() {
   ++Recordings;
-  return !HasCountedNodes || start();
+  return update();
 }
 
 bool Sampler::addCountedNode() {
@@ -24,9 +25,21 @@ bool Sampler::addCountedNode() {
   return true;
 }
 
-void Sampler::addThread() {
-  if (Recordings > 0 && HasCountedNodes)
-    start();
+void Sampler::removeRecording() {
+  --Recordings;
+  update();
+}
+
+bool Sampler::update() {
+  bool SampledLines =
+      std::exchange(SamplesLines, Recordings > 0 && (Shared.LineModes &
+                                                     JITSCOPE_SAMPLE_LINES));
+  if (SamplesLines)
+    return start();
+  if (SampledLines)
+    for (Thread *Live : Shared.LiveThreads)
+      stopSamplingLines(Shared, *Live);
+  return Recordings == 0 || !HasCountedNodes || start();
 }
 
 bool Sampler::start() {
@@ -78,10 +91,13 @@ void Sampler::run() {
     // On a busy machine samples come late, and each stands for more time.
     uint64_t Now = now();
     uint64_t WeightNs = Now - std::exchange(PreviousNs, Now);
-    PeriodNs = choosePeriodNs(Now - StartNs, Shared.LiveThreads.size() < Cores);
+    PeriodNs = choosePeriodNs(
+        Now - StartNs, HasCountedNodes && Shared.LiveThreads.size() < Cores);
     try {
       for (Thread *Live : Shared.LiveThreads)
         Live->takeSample(WeightNs);
+      if (SamplesLines)
+        sampleLines(Shared);
     } catch (const std::bad_alloc &) {
       // Estimates are proportions, which one sample fewer does not bias.
       continue;

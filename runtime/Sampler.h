@@ -7,24 +7,26 @@ namespace jitscope::runtime {
 
 struct Process;
 
-/// Reads each thread's current node one to five times a millisecond. It sends
-/// no signals, and its thread exists only while there is a recording, a counted
-/// node and a thread to watch. Callers hold the process's mutex.
+/// Reads each thread's current node one to five times a millisecond. Its thread
+/// exists only while there is a recording, a thread to watch, and either a
+/// counted node or lines to sample. Callers hold the process's mutex.
 class Sampler {
 public:
   explicit Sampler(Process &Shared) : Shared(Shared) {}
 
-  /// These two return false if the thread is needed and cannot be started.
+  /// These return false if the thread is needed and cannot be started.
   bool addRecording();
   bool addCountedNode();
 
-  void addThread();
-  void removeRecording() { --Recordings; }
+  void removeRecording();
+
+  /// Call it when a thread is added, or the line modes change.
+  bool update();
 
   /// A child has neither the thread nor its parent's recordings.
   void resetAfterFork() {
     Recordings = 0;
-    Running = false;
+    SamplesLines = Running = false;
   }
 
 private:
@@ -34,6 +36,7 @@ private:
   Process &Shared;
   unsigned Recordings = 0;
   bool HasCountedNodes = false;
+  bool SamplesLines = false;
   bool Running = false;
 };
 

@@ -13,11 +13,14 @@ Thread::Thread(jitscope_node *&Slot, uint64_t Now)
 
 void Thread::takeSample(uint64_t WeightNs) {
   std::optional<CallTree::Position> Where = Tree.sample();
-  if (!Where || !observe(Where->Owner->SharesTime))
-    return;
-  SampleTotal &Total = Samples[{Where->Owner->Index, Where->Current->Index}];
-  ++Total.Count;
-  Total.WeightNs += WeightNs;
+  if (Where && observe(Where->Owner->SharesTime))
+    Samples[{Where->Owner->Index, Where->Current->Index}].add(WeightNs);
+}
+
+CpuTimer &Thread::addTimer() {
+  if (!Timer)
+    publish(Timer, new CpuTimer(Handle, SystemId));
+  return *Timer;
 }
 
 } // namespace jitscope::runtime

@@ -6,6 +6,7 @@
 #include "runtime/BlockTable.h"
 #include "runtime/CallTree.h"
 #include "runtime/CompileLog.h"
+#include "runtime/CpuTimer.h"
 #include "runtime/ThreadClock.h"
 
 #include <map>
@@ -14,10 +15,14 @@
 namespace jitscope::runtime {
 
 struct SampleTotal {
+  void add(uint64_t Ns) {
+    ++Count;
+    WeightNs += Ns;
+  }
+
   uint64_t Count = 0;
   uint64_t WeightNs = 0;
 };
-/// By the indices of the owner and the current node.
 using SampleTotals = std::map<std::pair<uint32_t, uint32_t>, SampleTotal>;
 
 struct Thread {
@@ -26,11 +31,19 @@ struct Thread {
   /// Adds \p WeightNs to where the thread is, if that decides any time.
   void takeSample(uint64_t WeightNs);
 
+  /// Null until its lines are first sampled. The signal handler reads this.
+  CpuTimer *getTimer() const { return observe(Timer); }
+  CpuTimer &addTimer();
+
   pid_t SystemId;
+  pthread_t Handle = pthread_self();
   ThreadClock Clock;
   CallTree Tree;
   CompileLog Compilations;
+  /// By the indices of the owner and the current node.
   SampleTotals Samples;
+  /// By the indices of the current node and the place.
+  SampleTotals LineSamples;
   /// Only this thread increments them, so no increment needs to be atomic.
   BlockCounts Blocks;
 
@@ -41,6 +54,9 @@ struct Thread {
     uint64_t BusyNs = 0;
   };
   std::map<uint64_t, Service> Services;
+
+  /// Never freed, as a signal may be on its way.
+  CpuTimer *Timer = nullptr;
 };
 
 /// The calling thread's state. It sits at a fixed offset from the thread

@@ -30,6 +30,14 @@ inline uint64_t HardwareClocks::readTicks() {
 /// again. So it cannot drift, and it learns their rate without a pause.
 template <typename Clocks> class BasicThreadClock {
 public:
+  /// Costs what a clock does once it has learnt the rate, and tells no real
+  /// time.
+  static BasicThreadClock withAnyRate() {
+    BasicThreadClock Clock;
+    Clock.TrustedTicks = Clock.UsesTicks ? UINT64_MAX : 0;
+    return Clock;
+  }
+
   uint64_t now() {
     // This wraps round, and so fails, if the counter has gone backwards.
     if (uint64_t Ticks = TrustedTicks ? Clocks::readTicks() - AnchorTicks : 0;

@@ -4,6 +4,7 @@
 #include "runtime/Clock.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace jitscope::runtime {
 
@@ -30,6 +31,7 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
   auto Open = Source.Tree.getOpenInterval(Now);
   ThreadSnapshot Copy{.SystemId = Source.SystemId,
                       .Samples = Source.Samples,
+                      .LineSamples = Source.LineSamples,
                       .Compilations = Source.Compilations.getAll(),
                       .MissedExits = Source.Tree.getMissedExits()};
   Copy.Nodes.reserve(Source.Tree.getNodes().size());
@@ -49,6 +51,15 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
   return Copy;
 }
 
+static void subtractSamples(SampleTotals &Samples,
+                            const SampleTotals &Earlier) {
+  for (const auto &[Where, Old] : Earlier) {
+    SampleTotal &Total = Samples[Where];
+    Total = {Total.Count - Old.Count, Total.WeightNs - Old.WeightNs};
+  }
+  std::erase_if(Samples, [](const auto &Each) { return !Each.second.Count; });
+}
+
 void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
   for (size_t I = 0; I < Earlier.Nodes.size(); ++I)
     for (auto Figure : {&NodeSnapshot::Calls, &NodeSnapshot::TimedCalls,
@@ -60,11 +71,8 @@ void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
     std::ranges::transform(Nodes[I].Extras, Earlier.Nodes[I].Extras,
                            Nodes[I].Extras.begin(), minusOrZero);
 
-  for (const auto &[Where, Old] : Earlier.Samples) {
-    SampleTotal &Total = Samples[Where];
-    Total = {Total.Count - Old.Count, Total.WeightNs - Old.WeightNs};
-  }
-  std::erase_if(Samples, [](const auto &Each) { return !Each.second.Count; });
+  subtractSamples(Samples, Earlier.Samples);
+  subtractSamples(LineSamples, Earlier.LineSamples);
 
   for (const auto &[Id, Counts] : Earlier.Blocks)
     std::ranges::transform(Blocks[Id], Counts, Blocks[Id].begin(), minusOrZero);
@@ -82,6 +90,8 @@ static std::vector<bool> findActiveNodes(const ThreadSnapshot &Snapshot) {
   std::vector<bool> Active(Snapshot.Nodes.size());
   for (const auto &[Where, Total] : Snapshot.Samples)
     Active[Where.first] = Active[Where.second] = true;
+  for (const auto &[Where, Total] : Snapshot.LineSamples)
+    Active[Where.first] = true;
   for (size_t I = Snapshot.Nodes.size(); I-- > 0;) {
     const NodeSnapshot &N = Snapshot.Nodes[I];
     if ((N.Parent || N.Serves) &&
@@ -109,7 +119,10 @@ void ThreadSnapshot::dropIdleNodes() {
   SampleTotals Renumbered;
   for (const auto &[Where, Total] : Samples)
     Renumbered[{NewIndex[Where.first], NewIndex[Where.second]}] = Total;
-  Samples = std::move(Renumbered);
+  Samples = std::exchange(Renumbered, {});
+  for (const auto &[Where, Total] : LineSamples)
+    Renumbered[{NewIndex[Where.first], Where.second}] = Total;
+  LineSamples = std::move(Renumbered);
 }
 
 } // namespace jitscope::runtime

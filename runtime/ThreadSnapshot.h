@@ -34,6 +34,7 @@ struct ThreadSnapshot {
   pid_t SystemId = 0;
   std::vector<NodeSnapshot> Nodes;
   SampleTotals Samples;
+  SampleTotals LineSamples;
   std::vector<Compilation> Compilations;
   BlockCounts Blocks;
   uint64_t MissedExits = 0;

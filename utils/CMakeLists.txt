@@ -5,4 +5,5 @@ find_package(nlohmann_json REQUIRED CONFIG)
 
 add_subdirectory(profile)
 add_subdirectory(report)
+add_subdirectory(export)
 add_subdirectory(cli)

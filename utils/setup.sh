@@ -11,7 +11,7 @@ build_packages=(
 check_packages=(
   "clang-$llvm_major" "clang-format-$llvm_major" "clang-tidy-$llvm_major"
   "libclang-rt-$llvm_major-dev" "llvm-$llvm_major-runtime" "llvm-$llvm_major-tools"
-  g++-aarch64-linux-gnu git libgomp1 libgtest-dev libstb-dev python3-dev qemu-user
+  g++-aarch64-linux-gnu git lcov libgomp1 libgtest-dev libstb-dev python3-dev qemu-user
 )
 bench_packages=("clang-$llvm_major" "libclang-rt-$llvm_major-dev" libgomp1 time uftrace)
 

@@ -10,22 +10,12 @@ import sys
 import time
 
 import numpy as np
-from llvmlite import ir
-from numba import njit, types
-from numba.extending import intrinsic
+from numba import njit
 
 CALLS = 1_000_000
 SHORT = int(sys.argv[2])
 usleep = ctypes.CDLL(None).usleep
 usleep.argtypes = [ctypes.c_uint]
-
-
-@intrinsic
-def keep(typing_context):
-    def generate(context, builder, signature, arguments):
-        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
-
-    return types.void(), generate
 
 
 @njit(inline="always")
@@ -37,7 +27,7 @@ def work(x, steps):
 
 @njit
 def empty():
-    keep()
+    pass
 
 
 @njit
@@ -78,8 +68,8 @@ def main(scenario):
         steps[CALLS // 2 :] *= 10
     elif scenario == "becomes fast":
         steps[:5000] *= 200
-    elif scenario == "calls an empty function":
-        empty_calls = 1
+    elif "empty" in scenario:
+        empty_calls = 100
 
     drive(steps[:0], sleeps_us[:0], empty_calls, SHORT)
     start = time.perf_counter()

@@ -27,6 +27,8 @@ struct InstrumentOptions {
   std::vector<std::string> Exclude;
   /// Count each basic block of the probed functions.
   bool CountBlocks = false;
+  /// For ORC: sample the time of each line, where the IR has line tables.
+  bool SampleLines = false;
   /// Add landing pads, so that an exception passes the exit probes. The code
   /// then needs the unwinder's __gcc_personality_v0 and _Unwind_Resume.
   bool AddCleanupPads = true;
@@ -36,8 +38,8 @@ struct InstrumentOptions {
   /// A host that runs no constructors does both through recorder.h.
   bool EmitConstructor = true;
 
-  /// Parses "min-size=N;include=GLOB;exclude=GLOB;blocks;no-pads". Globs may be
-  /// repeated.
+  /// Parses "min-size=N;include=GLOB;exclude=GLOB;blocks;lines;no-pads". Globs
+  /// may be repeated.
   static llvm::Expected<InstrumentOptions> parse(llvm::StringRef Text);
   /// Parses $JITSCOPE_OPTIONS, if it is set.
   static llvm::Expected<InstrumentOptions> fromEnvironment();

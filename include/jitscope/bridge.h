@@ -8,7 +8,7 @@
 #ifndef JITSCOPE_BRIDGE_H
 #define JITSCOPE_BRIDGE_H
 
-#include "jitscope/probes.h"
+#include "jitscope/lines.h"
 
 #include <stddef.h>
 
@@ -51,7 +51,10 @@ JITSCOPE_API void jitscope_bridge_set_attribute(jitscope_module *module,
                                                 const char *key,
                                                 const char *value);
 
-/** Inserts probe calls. The result is the copy to link into other modules. */
+/** Inserts probe calls. The result is the copy to link into other modules.
+ *
+ *  With the option "lines", a call or a division that has lost its line gets it
+ *  back from its !annotation: a label, as below, a separator and the line. */
 JITSCOPE_API void jitscope_bridge_instrument(jitscope_module *module);
 
 /** Why instrumentation skipped `symbol`, or null if it did not. */
@@ -68,6 +71,22 @@ JITSCOPE_API void jitscope_bridge_strip(jitscope_module *module);
 /** Verifies the module and serialises it. */
 JITSCOPE_API int jitscope_bridge_write(jitscope_module *module,
                                        const void **bitcode, size_t *size);
+
+/** The line tables of an ELF object, for jitscope_add_code. They cover each
+ *  function whose DISubprogram is named with a label: its name, signature, file
+ *  and line, joined by this. Other code belongs to the line that called it. */
+#define JITSCOPE_LABEL_SEPARATOR '\x1f'
+typedef struct jitscope_lines jitscope_lines;
+
+JITSCOPE_API jitscope_lines *jitscope_bridge_read_lines(const void *object,
+                                                        size_t size);
+/** Null, unless reading failed. */
+JITSCOPE_API const char *
+jitscope_bridge_lines_error(const jitscope_lines *lines);
+/** Null after the last section. */
+JITSCOPE_API const jitscope_code *
+jitscope_bridge_get_code(const jitscope_lines *lines, size_t index);
+JITSCOPE_API void jitscope_bridge_dispose_lines(jitscope_lines *lines);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,7 @@
 #include "instrument/Attributes.h"
 #include "instrument/Description.h"
 #include "jitscope/Passes.h"
+#include "lines/LostLines.h"
 #include "lower/Strip.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -100,6 +101,8 @@ void jitscope_bridge_set_attribute(jitscope_module *M, const char *Symbol,
 
 void jitscope_bridge_instrument(jitscope_module *M) {
   InstrumentOptions Options = M->Options;
+  if (Options.SampleLines)
+    restoreLostLines(*M->IR);
   Options.NamedOnly = true;
   Options.EmitConstructor = false;
   ModuleAnalysisManager Analyses;

@@ -121,6 +121,25 @@ Description Description::of(const Function &F) {
   return Result;
 }
 
+Description Description::ofInlined(const DISubprogram &Scope) {
+  Description Result{.Name = Scope.getName().str(),
+                     .File = getSourcePath(Scope),
+                     .Line = Scope.getLine()};
+  std::string Mangled = Scope.getLinkageName().str();
+  if (ItaniumPartialDemangler Demangler;
+      !Demangler.partialDemangle(Mangled.c_str()) && Demangler.isFunction())
+    Result.Name = takeMallocedText(Demangler.getFunctionName(nullptr, nullptr));
+  return Result;
+}
+
+jitscope_function Description::toDescriptor() const {
+  return {.name = Name.c_str(),
+          .signature = Signature.c_str(),
+          .file = File.c_str(),
+          .line = Line,
+          .role = Role};
+}
+
 void Description::attachTo(Function &F) const {
   F.addFnAttr(attribute::Name, Name);
   F.addFnAttr(attribute::Signature, Signature);

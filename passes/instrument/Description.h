@@ -11,6 +11,7 @@
 
 namespace llvm {
 class DIScope;
+class DISubprogram;
 } // namespace llvm
 
 namespace jitscope {
@@ -21,6 +22,12 @@ struct Description {
   /// Takes what the front end's attributes say, and the rest from the demangled
   /// name, the debug information and the IR type.
   static Description of(const llvm::Function &F);
+
+  /// For a function of which nothing but debug information is left.
+  static Description ofInlined(const llvm::DISubprogram &Scope);
+
+  /// Points into this description, and has no id.
+  jitscope_function toDescriptor() const;
 
   /// Sets the attributes from which of() reads this description back.
   void attachTo(llvm::Function &F) const;

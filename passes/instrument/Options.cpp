@@ -37,6 +37,10 @@ static Error applyOption(InstrumentOptions &Options, StringRef Text) {
     Options.CountBlocks = true;
     return Error::success();
   }
+  if (Text == "lines") {
+    Options.SampleLines = true;
+    return Error::success();
+  }
   if (Text == "no-pads") {
     Options.AddCleanupPads = false;
     return Error::success();
@@ -44,7 +48,7 @@ static Error applyOption(InstrumentOptions &Options, StringRef Text) {
   return createStringError(
       "unknown option '" + Text +
       "'; the options are min-size=N, include=GLOB, "
-      "exclude=GLOB, blocks and no-pads, separated by ';'");
+      "exclude=GLOB, blocks, lines and no-pads, separated by ';'");
 }
 
 Expected<InstrumentOptions> InstrumentOptions::parse(StringRef Text) {

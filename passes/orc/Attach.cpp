@@ -1,5 +1,6 @@
 //===- Attach.cpp - Profiling an ORC JIT ----------------------------------===//
 
+#include "ModuleLines.h"
 #include "Splice.h"
 #include "instrument/Attributes.h"
 #include "instrument/Selection.h"
@@ -40,14 +41,6 @@ static Description describeModule(const Module &M) {
           .Role = JITSCOPE_ROLE_MODULE};
 }
 
-static jitscope_function toDescriptor(const Description &Described) {
-  return {.name = Described.Name.c_str(),
-          .signature = Described.Signature.c_str(),
-          .file = Described.File.c_str(),
-          .line = Described.Line,
-          .role = Described.Role};
-}
-
 static void declareSkipped(const Module &M) {
   for (const Function &F : M) {
     if (F.isDeclaration() || !F.hasFnAttribute(attribute::Skipped))
@@ -56,7 +49,7 @@ static void declareSkipped(const Module &M) {
     std::string Symbol = F.getName().str();
     std::string Reason =
         F.getFnAttribute(attribute::Skipped).getValueAsString().str();
-    jitscope_function Descriptor = toDescriptor(Described);
+    jitscope_function Descriptor = Described.toDescriptor();
     Descriptor.symbol = Symbol.c_str();
     Descriptor.skipped = Reason.c_str();
     jitscope_declare(&Descriptor, /*called_directly=*/true);
@@ -92,6 +85,7 @@ private:
 struct Progress {
   bool IsRecorded = false;
   bool HasObject = false;
+  std::shared_ptr<ModuleLines> Lines;
 };
 } // namespace
 
@@ -107,11 +101,12 @@ void ProfilingHooks::aroundEmit(ThreadSafeModule &Module, JITDylib &Target,
   bool IsLazy = Module.withModuleDo([](const llvm::Module &M) {
     return StringRef(M.getModuleIdentifier()).contains(LazyPartitionMark);
   });
-  jitscope_function Descriptor = toDescriptor(Described);
+  jitscope_function Descriptor = Described.toDescriptor();
   Progress Current{.IsRecorded = jitscope_compile_begin(&Descriptor, nullptr,
                                                         "optimise") == 0};
   SaveAndRestore Nesting(Innermost, &Current);
   Continue();
+  ModuleLines::addWhenLinked(Current.Lines, Target);
   if (Current.IsRecorded)
     jitscope_compile_end(JITSCOPE_CACHE_OFF, IsLazy ? "on first call" : nullptr,
                          Current.HasObject ? nullptr : "no code was generated");
@@ -135,10 +130,16 @@ ProfilingHooks::aroundCompile(Module &M, function_ref<Object()> Continue) {
     declareSkipped(M);
     LowerPass().run(M, Analyses);
     M.setModuleIdentifier(M.getModuleIdentifier() + getCacheSuffix(Options));
+    if (Options.SampleLines)
+      Innermost->Lines = std::make_shared<ModuleLines>(M);
   }
   setPhase("codegen");
   Object Result = Continue();
   Innermost->HasObject = bool(Result);
+  if (Result && Innermost->Lines) {
+    setPhase("instrument");
+    Innermost->Lines->read(**Result);
+  }
   setPhase("link");
   return Result;
 }
@@ -159,6 +160,8 @@ Error attach(LLJIT &Jit, InstrumentOptions Options) {
   // ORC has collected the constructors by the time that the pass runs.
   Options.EmitConstructor = false;
   __jitscope_module_loaded(nullptr, 0);
+  if (Options.SampleLines)
+    jitscope_set_line_modes(JITSCOPE_SAMPLE_LINES);
   splice(Jit, std::make_unique<ProfilingHooks>(std::move(Options), Runtime));
   return Error::success();
 }

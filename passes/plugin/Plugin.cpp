@@ -15,13 +15,22 @@
 using namespace llvm;
 using namespace jitscope;
 
+static Expected<InstrumentOptions>
+checkForPlugin(Expected<InstrumentOptions> Options) {
+  if (Options && Options->SampleLines)
+    return createStringError(
+        "the option lines needs a JIT: give the IR to 'jitscope run --lines'");
+  return Options;
+}
+
 namespace {
 /// Ends the default pipelines, which is how clang runs a plugin.
 struct AutomaticPass : PassInfoMixin<AutomaticPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
     if (*PipelineNamesUs)
       return PreservedAnalyses::all();
-    Expected<InstrumentOptions> Options = InstrumentOptions::fromEnvironment();
+    Expected<InstrumentOptions> Options =
+        checkForPlugin(InstrumentOptions::fromEnvironment());
     if (!Options) {
       M.getContext().emitError(toString(Options.takeError()));
       return PreservedAnalyses::all();
@@ -45,8 +54,9 @@ static bool parsePass(StringRef Name, ModulePassManager &Passes) {
   }
   if (!PassBuilder::checkParametrizedPassName(Name, "jitscope"))
     return false;
-  Expected<InstrumentOptions> Options = PassBuilder::parsePassParameters(
-      InstrumentOptions::parse, Name, "jitscope");
+  Expected<InstrumentOptions> Options =
+      checkForPlugin(PassBuilder::parsePassParameters(InstrumentOptions::parse,
+                                                      Name, "jitscope"));
   if (!Options) {
     WithColor::error(errs(), "jitscope")
         << toString(Options.takeError()) << '\n';

@@ -28,6 +28,8 @@ class _Options(TypedDict, total=False):
     include: _options.Globs
     exclude: _options.Globs
     blocks: bool
+    lines: bool
+    coverage: bool
     internals: bool
     dispatch: bool
     allocations: bool
@@ -112,8 +114,9 @@ def profile(**options: Unpack[_Options]) -> Iterator[Profile]:
 def start(**options: Unpack[_Options]) -> Profile:
     """Profile until stop().
 
-    The options are those of "jitscope run": min_size, include, exclude, blocks, internals,
-    dispatch, allocations and log_compilations. on_compile is called as each compilation ends.
+    The options are those of "jitscope run": min_size, include, exclude, blocks, lines, coverage,
+    internals, dispatch, allocations and log_compilations. on_compile is called as each
+    compilation ends.
     """
     _started.append(_begin(**options))
     return _started[-1]
@@ -145,6 +148,8 @@ def _begin(
     include: _options.Globs = (),
     exclude: _options.Globs = (),
     blocks: bool = False,
+    lines: bool = False,
+    coverage: bool = False,
     internals: bool = False,
     dispatch: bool = False,
     allocations: bool = False,
@@ -156,6 +161,8 @@ def _begin(
         include,
         exclude,
         blocks=blocks,
+        lines=lines,
+        coverage=coverage,
         internals=internals,
         dispatch=dispatch,
         allocations=allocations,

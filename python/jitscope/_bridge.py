@@ -1,6 +1,7 @@
 """bridge.h, for Python."""
 
 import ctypes
+import itertools
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -52,6 +53,13 @@ def _load(major: int) -> ctypes.CDLL:
     library.jitscope_bridge_lower.argtypes = [c_void_p]
     library.jitscope_bridge_strip.argtypes = [c_void_p]
     library.jitscope_bridge_write.argtypes = [c_void_p, POINTER(c_void_p), POINTER(c_size_t)]
+    library.jitscope_bridge_read_lines.argtypes = [c_char_p, c_size_t]
+    library.jitscope_bridge_read_lines.restype = c_void_p
+    library.jitscope_bridge_lines_error.argtypes = [c_void_p]
+    library.jitscope_bridge_lines_error.restype = c_char_p
+    library.jitscope_bridge_get_code.argtypes = [c_void_p, c_size_t]
+    library.jitscope_bridge_get_code.restype = c_void_p
+    library.jitscope_bridge_dispose_lines.argtypes = [c_void_p]
     return library
 
 
@@ -118,3 +126,18 @@ def check_options(options: str) -> None:
     if options:
         with open_module() as module:
             module.set_options(options)
+
+
+def read_lines(machine_code: bytes) -> Iterator[tuple[str, int]]:
+    """Yield the symbol and the address of each jitscope_code. It lasts until the next."""
+    library = _library()
+    lines = library.jitscope_bridge_read_lines(machine_code, len(machine_code))
+    try:
+        if error := library.jitscope_bridge_lines_error(lines):
+            raise Error(error.decode(errors="replace"))
+        for index in itertools.count():
+            if not (code := library.jitscope_bridge_get_code(lines, index)):
+                return
+            yield (c_char_p.from_address(code).value or b"").decode(), code
+    finally:
+        library.jitscope_bridge_dispose_lines(lines)

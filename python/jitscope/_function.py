@@ -19,6 +19,14 @@ class Function(NamedTuple):
     always: bool = False
 
 
+class Source(NamedTuple):
+    function: Function
+    text: str
+    #: Those that can be counted.
+    lines: tuple[int, ...]
+    last: int
+
+
 def encode(text: str) -> bytes:
     """Encode any string for C, even one with a lone surrogate or a null."""
     return text.replace("\0", "\\x00").encode("utf-8", "backslashreplace")

@@ -11,6 +11,8 @@ from IPython.core.magic_arguments import MagicArgumentParser
 from jitscope import _api, _runtime
 from jitscope._errors import Error
 
+_FLAGS = ("blocks", "lines", "coverage", "internals", "dispatch", "allocations", "log-compilations")
+
 
 def _make_parser() -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = MagicArgumentParser(
@@ -22,8 +24,8 @@ def _make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--min-size", type=int, metavar="N")
     for name in ("--include", "--exclude"):
         parser.add_argument(name, action="append", default=[], metavar="GLOB")
-    for name in ("--blocks", "--internals", "--dispatch", "--allocations", "--log-compilations"):
-        parser.add_argument(name, action="store_true")
+    for name in _FLAGS:
+        parser.add_argument(f"--{name}", action="store_true")
     return parser
 
 

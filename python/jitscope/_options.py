@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from jitscope._errors import Error
 
 # These change the generated code, as the pass's options do.
-_CODE_FLAGS = ("allocations", "internals")
+_CODE_FLAGS = ("allocations", "coverage", "internals")
 _SESSION_FLAGS = ("dispatch", "log-compilations")
 
 Globs = str | Iterable[str]
@@ -23,6 +23,10 @@ def join(min_size: int | None, include: Globs, exclude: Globs, **flags: bool) ->
 
 def has(options: str | None, flag: str) -> bool:
     return flag in (options or "").split(";")
+
+
+def uses_lines(options: str | None) -> bool:
+    return has(options, "lines") or has(options, "coverage")
 
 
 def _without(options: str, flags: Iterable[str]) -> str:

@@ -1,12 +1,12 @@
-"""recorder.h, for Python."""
+"""recorder.h and lines.h, for Python."""
 
 import ctypes
 import itertools
 import os
-from ctypes import POINTER, c_char_p, c_int, c_void_p
+from ctypes import POINTER, c_char_p, c_int, c_uint32, c_uint64, c_void_p
 from functools import cache
 
-from jitscope._function import Descriptor, Function, encode
+from jitscope._function import Descriptor, Function, Source, encode
 from jitscope._paths import find_native
 
 # jitscope_cache in recorder.h.
@@ -35,6 +35,8 @@ def _library() -> ctypes.CDLL:
     library.jitscope_compile_phase.argtypes = [c_char_p]
     library.jitscope_compile_end.argtypes = [c_int, c_char_p, c_char_p]
     library.jitscope_wrap.argtypes = [POINTER(Descriptor), c_void_p, c_char_p, POINTER(c_void_p)]
+    library.jitscope_add_code.argtypes = [c_void_p, c_uint64]
+    library.jitscope_add_source.argtypes = [POINTER(Descriptor), c_char_p, c_void_p, c_uint64]
     return library
 
 
@@ -92,8 +94,7 @@ def forget_skips() -> None:
 
 def wrap(function: Function, address: int, c_type: str) -> int | None:
     wrapper = c_void_p()
-    if error := _library().jitscope_wrap(Descriptor(function), address, encode(c_type), wrapper):
-        raise OSError(error, os.strerror(error))
+    _check(_library().jitscope_wrap(Descriptor(function), address, encode(c_type), wrapper))
     return wrapper.value
 
 
@@ -108,3 +109,23 @@ def set_phase(phase: str) -> None:
 
 def end_compilation(cache: int, reason: str, error: str) -> None:
     _library().jitscope_compile_end(cache, encode(reason), encode(error))
+
+
+def set_line_modes(sample: bool, count: bool) -> None:
+    _library().jitscope_set_line_modes(sample | count << 1)
+
+
+def add_code(code: int, symbol_address: int) -> None:
+    _check(_library().jitscope_add_code(code, symbol_address))
+
+
+def add_source(source: Source) -> None:
+    lines = (c_uint32 * len(source.lines))(*source.lines)
+    _library().jitscope_add_source(
+        Descriptor(source.function), encode(source.text), lines, len(lines)
+    )
+
+
+def _check(error: int) -> None:
+    if error:
+        raise OSError(error, os.strerror(error))

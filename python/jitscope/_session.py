@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from typing import Any
 
-from jitscope import _active, _bridge, _numba, _options
+from jitscope import _active, _bridge, _numba, _options, _runtime
 from jitscope._runtime import Recording
 
 _CHILDREN_WARNING = "the program started other processes, whose calls are not recorded"
@@ -50,6 +50,7 @@ class Session:
         self._recording.set_property("options", _active.options)
         if _options.has(_active.options, "allocations"):
             self._recording.set_property("allocations", "counted")
+        _set_line_modes()
         _numba.activate()
 
     def snapshot(self) -> bytes:
@@ -66,8 +67,14 @@ class Session:
                 _active.compile_listeners.remove(listener)
             if not _active.recordings:
                 _active.options, _active.times_dispatch = None, False
+                _set_line_modes()
                 _numba.deactivate()
             self._recording.stop()
+
+
+def _set_line_modes() -> None:
+    options = _active.options
+    _runtime.set_line_modes(_options.has(options, "lines"), _options.has(options, "coverage"))
 
 
 def _log_compilation(event: dict[str, Any]) -> None:

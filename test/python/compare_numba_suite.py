@@ -1,6 +1,6 @@
 """Runs Numba's own tests with and without jitscope, and prints those that end differently.
 
-.venv/bin/python test/python/compare_numba_suite.py [MODULE...]
+.venv/bin/python test/python/compare_numba_suite.py [--OPTION...] [MODULE...]
 """
 
 import json
@@ -43,9 +43,9 @@ def run(module, *launcher):
         return json.loads(Path(folder, "outcomes").read_text())
 
 
-def compare(module):
+def compare(module, *options):
     """Return how many tests passed in a plain run, and those whose outcomes differ."""
-    plain, profiled = run(module), run(module, "-m", "jitscope")
+    plain, profiled = run(module), run(module, "-m", "jitscope", *options)
     differences = {
         test: (plain.get(test), profiled.get(test))
         for test in plain | profiled
@@ -55,8 +55,9 @@ def compare(module):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or MODULES:
-        passed, different = compare(name)
+    flags = [argument for argument in sys.argv[1:] if argument.startswith("--")]
+    for name in [argument for argument in sys.argv[1:] if argument not in flags] or MODULES:
+        passed, different = compare(name, *flags)
         print(f"{name}: {passed} pass, {len(different)} differ", flush=True)
         for test, (before, after) in different.items():
             print(f"  {test}: {before} -> {after}", flush=True)

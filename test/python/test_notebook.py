@@ -52,3 +52,25 @@ work(5)
     shown = run_cell("%%jitscope --view nope\nprint(6 * 7)", status="error")
     assert "no view is called 'nope'" in shown
     assert "42" not in shown
+
+
+def test_lines_of_a_cell_that_was_profiled_before(run_cell):
+    run_cell("%load_ext jitscope")
+    run_cell("""
+import math
+from numba import njit
+
+@njit
+def work(n):
+    total = 0.0
+    for i in range(n):
+        total += math.sin(i) * math.tan(i)
+    return total
+""")
+    run_cell("%%jitscope\nwork(9)")
+    shown = run_cell("%%jitscope --lines --view lines --as p\nwork(10_000_000)")
+    assert "def work(n):" in shown
+    assert "warning" not in shown
+    assert "math.sin" in run_cell("p.rows('lines')[0]['source']")
+    run_cell("%%jitscope --coverage --as p\nwork(9)")
+    assert run_cell("[row['count'] for row in p.rows('lines', sort='line')]") == "[1, 10, 9, 1]"

@@ -61,6 +61,7 @@ def test_helpers_are_small_only_if_their_time_is_bounded(here):
         "reduces": "grid.sum() * np.random.random()",
         "counts": "sum(range(n)) * np.random.randint(0, n)",
         "sleeps": "usleep(n) + np.random.random()",
+        "overloaded": "math.factorial(n) * np.random.random()",
         "calls_big": "search(n, rng, items, table, grid)",
     }
     arguments = "n, rng, items, table, grid"
@@ -71,9 +72,12 @@ def test_helpers_are_small_only_if_their_time_is_bounded(here):
     here.write(
         "script.py",
         f"""import ctypes, math, random, numpy as np
-from numba import njit, typed
+from numba import extending, njit, typed
 usleep = ctypes.CDLL(None).usleep
 usleep.argtypes = [ctypes.c_uint]
+@extending.overload(math.factorial)
+def implement(n):
+    return lambda n: sum([i % 7 for i in range(n)])
 {helpers}
 table = typed.Dict()
 table[1] = 2
@@ -83,7 +87,7 @@ for helper in ({", ".join(small | big)}):
     )
     here.run("script.py")
     skipped = {name: row["skipped"] for name, row in here.functions().items()}
-    assert skipped == dict.fromkeys(small, "small") | dict.fromkeys(big)
+    assert skipped == dict.fromkeys(small, "small") | dict.fromkeys([*big, "factorial"])
 
 
 def test_costly_probes_are_named_with_an_option_that_skips_them(here):

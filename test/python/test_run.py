@@ -178,17 +178,24 @@ def test_unsupported_numba_found_later_runs_unprofiled(here):
     assert warning.startswith("Numba code was not profiled: Numba 0.61.2 is not supported")
 
 
-@pytest.mark.parametrize("first_lines", ["#!{}", "#!/bin/sh\n'''exec' {} \"$0\" \"$@\"\n' '''"])
+@pytest.mark.parametrize("first_lines", ["#!{}", "#!/bin/sh\n'''exec' '{}' \"$0\" \"$@\"\n' '''"])
 def test_command_finds_python_however_the_installer_named_it(here, first_lines):
     installed = Path(sys.executable).parent
     shutil.copytree(installed.parent / "share/jitscope", here.path / "share/jitscope")
     rest = (installed / "jitscope-python").read_text().partition("\n")[2]
-    here.write("bin/jitscope-python", f"{first_lines.format(sys.executable)}\n{rest}")
+    (here.path / "my env").symlink_to(installed.parent)
+    python = here.path / "my env/bin/python"
+    here.write("bin/jitscope-python", f"{first_lines.format(python)}\n{rest}")
     (here.path / "bin/jitscope-python").chmod(0o755)
     shutil.copy(installed / "jitscope", here.path / "bin")
 
     script = here.write("script.py", "import os, sys; print(sys.path, dict(os.environ))")
     profiled = here.execute("bin/jitscope", "run", script)
     assert "Wall time" in profiled.stderr
-    assert profiled.stdout.partition("{")[0] == here.python(script).stdout.partition("{")[0]
+    assert (
+        profiled.stdout.partition("{")[0] == here.execute(python, script).stdout.partition("{")[0]
+    )
     assert "JITSCOPE_" not in profiled.stdout
+    here.execute(
+        "bin/jitscope", "run", here.write("a.ll", "define i32 @main() {ret i32 7}"), status=7
+    )

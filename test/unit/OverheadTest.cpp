@@ -20,7 +20,7 @@ static Profile callOften(const std::string &Name, uint64_t EachNs) {
     T.call(Callee, EachNs);
   T.exit();
   Profile P = T.toProfile();
-  P.Processes.front().Costs = {.CountedPs = 1500, .TimedPs = 40'000};
+  P.Processes.front().Costs = {.CalledPs = 1500, .TimedPs = 40'000};
   return P;
 }
 

@@ -16,10 +16,10 @@ public:
   uint32_t declare(const std::string &Name, const char *Signature = "",
                    uint32_t Role = JITSCOPE_ROLE_BODY,
                    const char *Skipped = nullptr, bool CalledDirectly = false) {
-    return Functions.intern({.name = Name.c_str(),
-                             .signature = Signature,
-                             .skipped = Skipped,
-                             .role = Role},
+    return Functions.intern(jitscope_function{.name = Name.c_str(),
+                                              .signature = Signature,
+                                              .skipped = Skipped,
+                                              .role = Role},
                             CalledDirectly);
   }
 

@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 
+#include <cstring>
 #include <fstream>
 #include <unistd.h>
 
@@ -23,15 +24,18 @@ std::optional<fs::path> findSibling(const std::string &Name) {
   return Path.lexically_normal();
 }
 
-/// Gives up on anything but a plain path, such as an installer's shell trick
-/// for a path with a space in it.
+/// pip writes the bare path, spaces and all. Other installers may write a line
+/// for the shell instead, which only running the script can make sense of.
 static std::optional<std::string> readInterpreter(const fs::path &Script) {
   std::string Line;
   std::getline(std::ifstream(Script), Line);
-  if (!Line.starts_with("#!/") || absl::StrContains(Line, ' ') ||
-      !fs::path(Line).filename().string().starts_with("python"))
+  if (!Line.starts_with("#!/"))
     return std::nullopt;
-  return Line.substr(2);
+  fs::path Path = Line.substr(2);
+  if (!Path.filename().string().starts_with("python") ||
+      access(Path.c_str(), X_OK) != 0)
+    return std::nullopt;
+  return Path;
 }
 
 std::optional<Python> findPython() {
@@ -49,9 +53,27 @@ std::optional<Python> findPython() {
   return std::nullopt;
 }
 
-void handOverToLauncher(char **Arguments) {
-  if (std::optional<fs::path> Script = findSibling(Launcher))
-    execv(Script->c_str(), Arguments);
+absl::Status handOverToLauncher(char **Arguments, absl::Status IfNone) {
+  std::optional<fs::path> Script = findSibling(Launcher);
+  if (!Script)
+    return IfNone;
+  std::vector<std::string> Command = {*Script};
+  if (std::optional<std::string> Interpreter = readInterpreter(*Script))
+    Command.insert(Command.begin(), *Interpreter);
+  while (*++Arguments)
+    Command.emplace_back(*Arguments);
+  return execute(std::move(Command));
+}
+
+absl::Status execute(std::vector<std::string> Command) {
+  std::vector<char *> Arguments;
+  Arguments.reserve(Command.size() + 1);
+  for (std::string &Argument : Command)
+    Arguments.push_back(Argument.data());
+  Arguments.push_back(nullptr);
+  execv(Arguments[0], Arguments.data());
+  return absl::InvalidArgumentError("cannot start " + Command[0] + ": " +
+                                    std::strerror(errno));
 }
 
 } // namespace jitscope

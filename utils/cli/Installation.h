@@ -9,6 +9,8 @@
 #ifndef JITSCOPE_CLI_INSTALLATION_H
 #define JITSCOPE_CLI_INSTALLATION_H
 
+#include "absl/status/status.h"
+
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -30,7 +32,10 @@ std::optional<Python> findPython();
 
 /// Replaces this process with that script, if there is one. It starts the
 /// package's copy of the command, and tells it what findPython could not find.
-void handOverToLauncher(char **Arguments);
+absl::Status handOverToLauncher(char **Arguments, absl::Status IfNone);
+
+/// Replaces this process. Returns only if that fails.
+absl::Status execute(std::vector<std::string> Command);
 
 } // namespace jitscope
 

@@ -1,7 +1,10 @@
 //===- Main.cpp - The command line ----------------------------------------===//
 
+#include "ExportCommand.h"
 #include "ReportCommand.h"
 #include "RunCommand.h"
+
+#include "export/Export.h"
 
 #include <CLI/CLI.hpp>
 #include <iostream>
@@ -40,7 +43,10 @@ static CLI::App *addRunCommand(CLI::App &App, RunOptions &Options) {
   Run->add_option("--exclude", Options.Exclude, "Skip these functions")
       ->type_name("GLOB");
   Run->add_flag("--blocks", Options.Blocks, "Count basic blocks (slower)");
+  Run->add_flag("--lines", Options.Lines,
+                "Sample the time of each source line");
   const std::pair<std::string, std::string> PythonFlags[] = {
+      {"coverage", "Count each source line exactly (slower)"},
       {"internals", "Show Numba's own functions, such as np.sort"},
       {"dispatch", "Time the choice of a signature on calls from Python"},
       {"allocations", "Count Numba's allocations and their bytes"},
@@ -63,13 +69,32 @@ static CLI::App *addRunCommand(CLI::App &App, RunOptions &Options) {
   return Run;
 }
 
+static void addProfileArgument(CLI::App &Command, std::string &Path) {
+  Command
+      .add_option("profile", Path,
+                  "The file, or - for standard input (profile.jitscope)")
+      ->type_name("");
+}
+
+static CLI::App *addExportCommand(CLI::App &App, std::string &Path,
+                                  ExportOptions &Options) {
+  CLI::App *Export =
+      App.add_subcommand("export", "Convert a saved profile for another tool");
+  addProfileArgument(*Export, Path);
+  Export->add_option("--to", Options.Format, listExportFormats())
+      ->type_name("FORMAT")
+      ->required();
+  Export
+      ->add_option("-o,--output", Options.Output,
+                   "Where to write it (standard output)")
+      ->type_name("FILE");
+  return Export;
+}
+
 static void addReportCommand(CLI::App &App, std::string &Path,
                              ReportOptions &Options) {
   CLI::App *Report = App.add_subcommand("report", "Show a saved profile");
-  Report
-      ->add_option("profile", Path,
-                   "The file, or - for standard input (profile.jitscope)")
-      ->type_name("");
+  addProfileArgument(*Report, Path);
   Report->add_option("--view", Options.View, listViews())->type_name("VIEW");
   Report->add_option("--format", Options.Format, "text, json or csv")
       ->type_name("FORMAT");
@@ -93,6 +118,7 @@ static void addReportCommand(CLI::App &App, std::string &Path,
       "  compilations  each compilation and cache load, in order\n"
       "  parallel      wall time, thread time and imbalance of each prange\n"
       "  findings      what to fix, with its cost\n"
+      "  lines         annotated source, after run --lines or --coverage\n"
       "  blocks        how often each basic block ran, after run --blocks\n\n"
       "A time marked ~ is an estimate, and one marked ~~ rests on few "
       "samples.\n"
@@ -132,6 +158,8 @@ static int runCommandLine(int Count, char **CommandLine) {
   std::string ProfilePath = Running.Output;
   ReportOptions Reporting;
   addReportCommand(App, ProfilePath, Reporting);
+  ExportOptions Exporting;
+  CLI::App *Export = addExportCommand(App, ProfilePath, Exporting);
   App.footer("To begin:\n"
              "  jitscope run script.py\n"
              "  jitscope report profile.jitscope --view tree");
@@ -152,8 +180,13 @@ static int runCommandLine(int Count, char **CommandLine) {
     return BadUsageOrInput;
   }
 
-  absl::Status Result =
-      Run->parsed() ? runProgram(Running) : printReport(ProfilePath, Reporting);
+  absl::Status Result;
+  if (Run->parsed())
+    Result = runProgram(Running);
+  else if (Export->parsed())
+    Result = exportToFile(ProfilePath, Exporting);
+  else
+    Result = printReport(ProfilePath, Reporting);
   return Result.ok() ? 0 : fail(std::string(Result.message()));
 }
 

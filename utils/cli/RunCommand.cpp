@@ -70,6 +70,8 @@ static std::string formatOptions(const RunOptions &Options) {
     Parts.push_back("exclude=" + Glob);
   if (Options.Blocks)
     Parts.emplace_back("blocks");
+  if (Options.Lines)
+    Parts.emplace_back("lines");
   Parts.insert(Parts.end(), Options.PythonFlags.begin(),
                Options.PythonFlags.end());
   return absl::StrJoin(Parts, ";");
@@ -86,17 +88,11 @@ static void doubleStackLimit() {
   setrlimit(RLIMIT_STACK, &Stack);
 }
 
-static absl::Status execute(std::vector<std::string> Command,
-                            const std::vector<std::string> &Program) {
+static absl::Status start(std::vector<std::string> Command,
+                          const std::vector<std::string> &Program) {
   Command.insert(Command.end(), Program.begin(), Program.end());
-  std::vector<char *> Arguments;
-  Arguments.reserve(Command.size() + 1);
-  for (std::string &Argument : Command)
-    Arguments.push_back(Argument.data());
-  Arguments.push_back(nullptr);
   doubleStackLimit();
-  execv(Arguments[0], Arguments.data());
-  return systemError("cannot start " + Command[0]);
+  return execute(std::move(Command));
 }
 
 /// Python itself runs the script, with the user's own command line, so nothing
@@ -106,12 +102,12 @@ static absl::Status runPython(const RunOptions &Options) {
   if (!Options.Entry.empty())
     return absl::InvalidArgumentError("--entry is for a .ll or .bc file");
   std::optional<Python> Found = findPython();
-  if (!Found) {
-    handOverToLauncher(Options.CommandLine);
-    return absl::FailedPreconditionError(
-        "to run Python, use the jitscope command that pip installs, or "
-        "python -m jitscope");
-  }
+  if (!Found)
+    return handOverToLauncher(
+        Options.CommandLine,
+        absl::FailedPreconditionError(
+            "to run Python, use the jitscope command that pip installs, or "
+            "python -m jitscope"));
 
   std::string SearchPath = Found->Bootstrap;
   if (const char *Original = getenv("PYTHONPATH")) {
@@ -125,7 +121,7 @@ static absl::Status runPython(const RunOptions &Options) {
   setenv("_JITSCOPE_OUTPUT", Options.Output.c_str(), 1);
   setenv("_JITSCOPE_OPTIONS", formatOptions(Options).c_str(), 1);
   setenv("_JITSCOPE_QUIET", Options.Quiet ? "1" : "", 1);
-  return execute(Found->Command, Options.Program);
+  return start(Found->Command, Options.Program);
 }
 
 static bool isIR(const fs::path &Program) {
@@ -139,16 +135,16 @@ static absl::Status runIR(const RunOptions &Options) {
     return absl::InvalidArgumentError("--" + Options.PythonFlags.front() +
                                       " is for Python programs");
   std::optional<fs::path> Runner = findSibling("jitscope-run-ir");
-  if (!Runner) {
-    handOverToLauncher(Options.CommandLine);
-    return absl::FailedPreconditionError(
-        "this jitscope was built without LLVM, so it cannot run IR");
-  }
+  if (!Runner)
+    return handOverToLauncher(
+        Options.CommandLine,
+        absl::FailedPreconditionError(
+            "this jitscope was built without LLVM, so it cannot run IR"));
   unsetenv("_JITSCOPE_PYTHON");
   unsetenv("_JITSCOPE_BOOTSTRAP");
-  return execute({*Runner, Options.Output, Options.Quiet ? "1" : "",
-                  formatOptions(Options), Options.Entry},
-                 Options.Program);
+  return start({*Runner, Options.Output, Options.Quiet ? "1" : "",
+                formatOptions(Options), Options.Entry},
+               Options.Program);
 }
 
 absl::Status runProgram(const RunOptions &Options) {

@@ -17,6 +17,7 @@ struct RunOptions {
   std::vector<std::string> Include;
   std::vector<std::string> Exclude;
   bool Blocks = false;
+  bool Lines = false;
   /// The flags that only Python programs take, without their dashes.
   std::vector<std::string> PythonFlags;
   std::string Entry;

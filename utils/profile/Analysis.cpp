@@ -10,7 +10,17 @@ static const T &once(std::optional<T> &Result, ComputeT Compute) {
 }
 
 const std::vector<PlacedNode> &Analysis::getForest() {
-  return once(Forest, [&] { return buildForest(P); });
+  return once(Forest, [&] {
+    std::vector<PlacedNode> Built = buildForest(P);
+    PlaceTimes = computePlaceTimes(P, Built);
+    addUnprobedFunctions(P, PlaceTimes, Built);
+    return Built;
+  });
+}
+
+const std::vector<Listing> &Analysis::getListings() {
+  getForest();
+  return once(Listings, [&] { return makeListings(P, PlaceTimes); });
 }
 
 const WallTime &Analysis::getWallTime() {

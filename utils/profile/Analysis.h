@@ -4,6 +4,7 @@
 #define JITSCOPE_PROFILE_ANALYSIS_H
 
 #include "profile/FunctionTotals.h"
+#include "profile/Listings.h"
 #include "profile/WallTime.h"
 
 #include <array>
@@ -17,6 +18,7 @@ public:
 
   const Profile &getProfile() const { return P; }
   const std::vector<PlacedNode> &getForest();
+  const std::vector<Listing> &getListings();
   const WallTime &getWallTime();
   const Catalog &getCatalog(Grouping By);
   const std::vector<Branch> &getTree(Grouping By);
@@ -31,6 +33,9 @@ private:
 
   const Profile &P;
   std::optional<std::vector<PlacedNode>> Forest;
+  /// Filled along with the forest.
+  std::vector<PlaceTime> PlaceTimes;
+  std::optional<std::vector<Listing>> Listings;
   std::optional<WallTime> Time;
   ByGrouping<Catalog> Catalogs;
   ByGrouping<std::vector<Branch>> Trees;

@@ -115,11 +115,10 @@ static void findProbeCosts(Analysis &A, uint64_t JittedNs,
 
 std::vector<Finding> findCosts(Analysis &A) {
   std::vector<Finding> Found;
-  const WallTime &Time = A.getWallTime();
-  uint64_t JittedNs = Time.Main.JittedNs + Time.Background.JittedNs;
+  uint64_t JittedNs = A.getWallTime().getJittedNs();
   findProbeCosts(A, JittedNs, Found);
   // The other remedies are Numba's.
-  if (A.getProfile().isOfNumba()) {
+  if (A.getProfile().Processes.front().IsNumba) {
     findCompileCosts(A, Found);
     findRunCosts(A, JittedNs, Found);
   }

@@ -2,9 +2,8 @@
 
 #include "profile/Forest.h"
 #include "profile/Overhead.h"
+#include "profile/Scale.h"
 #include "profile/SelfTime.h"
-
-#include "absl/numeric/int128.h"
 
 #include <algorithm>
 
@@ -45,12 +44,6 @@ private:
 };
 } // namespace
 
-static uint64_t scale(uint64_t Value, uint64_t Numerator,
-                      uint64_t Denominator) {
-  return Denominator ? uint64_t(absl::uint128(Value) * Numerator / Denominator)
-                     : 0;
-}
-
 static void split(const Thread &T,
                   std::map<RegionKey, std::vector<Segment>> &ByRegion) {
   std::vector<uint64_t> SelfNs = computeSelfTimes(T);
@@ -88,6 +81,7 @@ void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
     const Node &N = S.Owner->Nodes[S.Indices[I]];
     PlacedNode Placed{
         .Source = &N,
+        .Function = N.Function,
         .Parent = N.Parent ? Locate(*N.Parent) : Origin,
         .Target = Locate(N.Target),
         .IsFunction =

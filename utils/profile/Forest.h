@@ -10,6 +10,8 @@ namespace jitscope {
 
 struct PlacedNode {
   const Node *Source = nullptr;
+  /// Index in Profile::Functions.
+  size_t Function = 0;
   /// For a worker's root, the region that it served.
   std::optional<size_t> Parent;
   size_t Target = 0;
@@ -28,6 +30,8 @@ struct PlacedNode {
   bool IsScaled = false;
   /// Samples, not the clock, say where its time ends and its parent's begins.
   bool IsSampled = false;
+  /// Only samples of lines know of it, so it has no count.
+  bool IsUnprobed = false;
 };
 
 /// Workers run side by side, so their times exceed the wall time of the region

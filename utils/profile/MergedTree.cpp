@@ -36,7 +36,7 @@ private:
   using Place = std::optional<size_t>;
 
   const Function &getFunction(const PlacedNode &N) const {
-    return P.Functions[N.Source->Function];
+    return P.Functions[N.Function];
   }
   Place findBranch(const PlacedNode &N, Place Caller);
   void addCalls(Branch &B, const PlacedNode &Callee) const;
@@ -59,7 +59,7 @@ TreeMerger::Place TreeMerger::findBranch(const PlacedNode &N, Place Caller) {
     return BranchOf[N.Target];
   if (!N.IsFunction)
     return Caller;
-  size_t Subject = Subjects.getSubjectOf(N.Source->Function);
+  size_t Subject = Subjects.getSubjectOf(N.Function);
   if (Caller) {
     size_t Calling = Branches[*Caller].Subject;
     // A function may hold dozens of regions, which would drown the tree.
@@ -77,7 +77,7 @@ TreeMerger::Place TreeMerger::findBranch(const PlacedNode &N, Place Caller) {
 }
 
 void TreeMerger::addCalls(Branch &B, const PlacedNode &Callee) const {
-  size_t Signature = Signatures.getSubjectOf(Callee.Source->Function);
+  size_t Signature = Signatures.getSubjectOf(Callee.Function);
   Role Kind = getFunction(Callee).Kind;
   if (Kind == Role::Region)
     return;
@@ -97,7 +97,7 @@ void TreeMerger::addCalls(Branch &B, const PlacedNode &Callee) const {
   const PlacedNode &Caller = Forest[Callee.Parent.value_or(0)];
   if (Kind == Role::Body && Caller.IsFunction &&
       getFunction(Caller).Kind == Role::Entry &&
-      Signatures.getSubjectOf(Caller.Source->Function) == Signature)
+      Signatures.getSubjectOf(Caller.Function) == Signature)
     return;
   B.Calls += Callee.Source->Calls;
 }
@@ -133,7 +133,9 @@ void TreeMerger::add(const PlacedNode &N) {
   B.Costs += {.DispatchNs = N.Source->DispatchNs,
               .Allocations = N.Source->Allocations,
               .AllocatedBytes = N.Source->AllocatedBytes};
-  if (N.IsFunction)
+  if (N.IsUnprobed)
+    B.CallsAreComplete = false;
+  else if (N.IsFunction)
     addCalls(B, N);
   if (N.IsSampled || N.IsScaled)
     markEstimated(Caller, *Own, {N.IsSampled, N.IsScaled});

@@ -2,15 +2,14 @@
 
 #include "profile/Overhead.h"
 #include "profile/CompileTimes.h"
-
-#include "absl/numeric/int128.h"
+#include "profile/Scale.h"
 
 #include <algorithm>
 
 namespace jitscope {
 
 static uint64_t multiplyToNs(uint64_t Count, uint64_t Ps) {
-  return uint64_t(absl::uint128(Count) * Ps / 1000);
+  return scale(Count, Ps, 1000);
 }
 
 uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N,
@@ -18,7 +17,9 @@ uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N,
   if (!N.Parent)
     return 0;
   const ProbeCosts &Costs = P.Processes[T.Process].Costs;
-  uint64_t CountedPs = Costs.CountedPs;
+  // Only Numba goes on to inline functions that have probes.
+  uint64_t CountedPs =
+      P.Processes[T.Process].IsNumba ? Costs.CountedPs : Costs.CalledPs;
   if (P.Functions[N.Function].Kind == Role::Entry)
     CountedPs = Costs.UnloweredPs;
   // Recursive probes wait for each other, unless the function's work hides it.
@@ -52,6 +53,10 @@ estimateOverhead(const Profile &P, const std::vector<PlacedNode> &Forest) {
   }
   for (const Block &B : P.Blocks)
     Result.ProbeNs += estimateOverheadNs(P, B);
+  for (const Source &S : P.Sources)
+    for (auto [Line, Count] : S.Counts)
+      Result.ProbeNs +=
+          multiplyToNs(Count, P.Processes[S.Process].Costs.BlockPs);
   for (const Process &Each : P.Processes)
     Result.ProbeNs += Each.AddingNodesNs;
   for (const Thread &T : P.Threads)

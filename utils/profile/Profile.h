@@ -79,6 +79,34 @@ struct Sample {
   uint64_t WeightNs = 0;
 };
 
+struct Place {
+  size_t Function = 0;
+  std::string File;
+  uint64_t Line = 0;
+  /// An earlier place.
+  std::optional<size_t> InlinedAt;
+};
+
+struct LineSample {
+  size_t Node = 0;
+  /// Index in Profile::Places.
+  size_t Place = 0;
+  uint64_t Count = 0;
+  uint64_t WeightNs = 0;
+};
+
+struct Source {
+  size_t Process = 0;
+  std::string Name;
+  std::string File;
+  uint64_t Line = 0;
+  std::string Text;
+  bool HasChanged = false;
+  uint64_t Starts = 0;
+  /// By line.
+  std::map<uint64_t, uint64_t> Counts;
+};
+
 /// Self time by phase, in order of first use.
 using Phases = std::vector<std::pair<std::string, uint64_t>>;
 
@@ -105,12 +133,14 @@ struct Thread {
   uint64_t MissedExits = 0;
   std::vector<Node> Nodes;
   std::vector<Sample> Samples;
+  std::vector<LineSample> LineSamples;
   std::vector<Compilation> Compilations;
 };
 
 /// In picoseconds, as the runtime measured them.
 struct ProbeCosts {
   uint64_t CountedPs = 0;
+  uint64_t CalledPs = 0;
   uint64_t RecursivePs = 0;
   uint64_t UnloweredPs = 0;
   uint64_t TimedPs = 0;
@@ -127,20 +157,21 @@ struct Process {
   uint64_t WallNs = 0;
   uint64_t LostCalls = 0;
   uint64_t AddingNodesNs = 0;
+  bool IsNumba = false;
+  bool SampledLines = false;
+  bool CountedLines = false;
   ProbeCosts Costs;
   std::map<std::string, std::string> Properties;
 };
 
-/// The first process is the one that the user started. Functions, blocks and
-/// threads are those of all processes.
+/// The first process is the one that the user started. The other lists
+/// cover all processes.
 struct Profile {
-  bool isOfNumba() const {
-    return Processes.front().getProperty("host") == "numba";
-  }
-
   std::vector<Process> Processes;
   std::vector<Function> Functions;
   std::vector<Block> Blocks;
+  std::vector<Place> Places;
+  std::vector<Source> Sources;
   std::vector<Thread> Threads;
   std::vector<std::string> Warnings;
 };

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -38,12 +39,17 @@ public:
   Profile take() { return std::move(Result); }
 
 private:
+  void addWarning(Record &R) { Result.Warnings.push_back(R.getText("text")); }
   void addProcess(Record &R);
   void addFunction(Record &R);
   void addBlock(Record &R);
+  void addPlace(Record &R);
+  void addSource(Record &R);
+  void addLine(Record &R);
   void addThread(Record &R);
   void addNode(Record &R);
   void addSample(Record &R);
+  void addLineSample(Record &R);
   void addCompilation(Record &R);
 
   size_t getFunction(Record &R) const {
@@ -52,25 +58,34 @@ private:
   }
 
   Profile Result;
-  /// Where the current process's functions and threads begin.
+  /// Where the current process's records begin.
   size_t FirstFunction = 0;
+  size_t FirstPlace = 0;
+  size_t FirstSource = 0;
   size_t FirstThread = 0;
 };
 } // namespace
 
 void ProfileBuilder::addProcess(Record &R) {
   FirstFunction = Result.Functions.size();
+  FirstPlace = Result.Places.size();
+  FirstSource = Result.Sources.size();
   FirstThread = Result.Threads.size();
   Result.Processes.push_back(
       {.WallNs = R.getNumber("wall_ns"),
        .LostCalls = R.getNumber("lost_calls"),
        .AddingNodesNs = R.getNumber("adding_nodes_ns"),
+       .SampledLines = R.getFlag("sampled_lines"),
+       .CountedLines = R.getFlag("counted_lines"),
        .Costs = {.CountedPs = R.getNumber("counted_ps"),
+                 .CalledPs = R.getNumber("called_ps"),
                  .RecursivePs = R.getNumber("recursive_ps"),
                  .UnloweredPs = R.getNumber("unlowered_ps"),
                  .TimedPs = R.getNumber("timed_ps"),
                  .BlockPs = R.getNumber("block_ps")},
        .Properties = R.getTexts("properties")});
+  Process &Added = Result.Processes.back();
+  Added.IsNumba = Added.getProperty("host") == "numba";
 }
 
 void ProfileBuilder::addFunction(Record &R) {
@@ -94,6 +109,34 @@ void ProfileBuilder::addBlock(Record &R) {
                            .File = R.getText("file"),
                            .Line = R.getNumber("line"),
                            .Count = R.getNumber("count")});
+}
+
+void ProfileBuilder::addPlace(Record &R) {
+  size_t Id = Result.Places.size() - FirstPlace;
+  expectId(R, Id);
+  Place Added{.Function = getFunction(R),
+              .File = R.getText("file"),
+              .Line = R.getNumber("line")};
+  if (std::optional<size_t> InlinedAt = R.getOptionalIndex("inlined_at", Id))
+    Added.InlinedAt = FirstPlace + *InlinedAt;
+  Result.Places.push_back(std::move(Added));
+}
+
+void ProfileBuilder::addSource(Record &R) {
+  Result.Sources.push_back({.Process = Result.Processes.size() - 1,
+                            .Name = R.getText("name"),
+                            .File = R.getText("file"),
+                            .Line = R.getNumber("line"),
+                            .Text = R.getText("text"),
+                            .HasChanged = R.getFlag("changed"),
+                            .Starts = R.getNumber("starts")});
+}
+
+void ProfileBuilder::addLine(Record &R) {
+  if (Result.Sources.size() == FirstSource)
+    R.reject("it comes before any source");
+  else
+    Result.Sources.back().Counts[R.getNumber("line")] += R.getNumber("count");
 }
 
 void ProfileBuilder::addThread(Record &R) {
@@ -137,6 +180,16 @@ void ProfileBuilder::addSample(Record &R) {
                        .WeightNs = R.getNumber("weight_ns")});
 }
 
+void ProfileBuilder::addLineSample(Record &R) {
+  Thread &T = Result.Threads.back();
+  T.LineSamples.push_back(
+      {.Node = R.getIndex("node", T.Nodes.size()),
+       .Place =
+           FirstPlace + R.getIndex("place", Result.Places.size() - FirstPlace),
+       .Count = R.getNumber("count"),
+       .WeightNs = R.getNumber("weight_ns")});
+}
+
 void ProfileBuilder::addCompilation(Record &R) {
   std::vector<Compilation> &All = Result.Threads.back().Compilations;
   expectId(R, All.size());
@@ -152,29 +205,35 @@ void ProfileBuilder::addCompilation(Record &R) {
 }
 
 void ProfileBuilder::add(const std::string &Type, Record &R) {
-  bool NeedsThread =
-      Type == "node" || Type == "sample" || Type == "compilation";
-  bool NeedsProcess = Type == "function" || Type == "thread" || Type == "end";
-  if (NeedsThread && Result.Threads.size() == FirstThread)
+  enum Scope : uint8_t { InFile, InProcess, InThread };
+  struct RecordType {
+    std::string_view Name;
+    Scope Needs;
+    void (ProfileBuilder::*Add)(Record &);
+  };
+  static constexpr RecordType Types[] = {
+      {"node", InThread, &ProfileBuilder::addNode},
+      {"sample", InThread, &ProfileBuilder::addSample},
+      {"line_sample", InThread, &ProfileBuilder::addLineSample},
+      {"compilation", InThread, &ProfileBuilder::addCompilation},
+      {"function", InProcess, &ProfileBuilder::addFunction},
+      {"block", InProcess, &ProfileBuilder::addBlock},
+      {"place", InProcess, &ProfileBuilder::addPlace},
+      {"source", InProcess, &ProfileBuilder::addSource},
+      {"line", InProcess, &ProfileBuilder::addLine},
+      {"thread", InProcess, &ProfileBuilder::addThread},
+      {"end", InProcess, nullptr},
+      {"process", InFile, &ProfileBuilder::addProcess},
+      {"warning", InFile, &ProfileBuilder::addWarning}};
+  const RecordType *Known = std::ranges::find(Types, Type, &RecordType::Name);
+  if (Known == std::end(Types))
+    return;
+  if (Known->Needs == InThread && Result.Threads.size() == FirstThread)
     R.reject("it comes before any thread");
-  else if (NeedsProcess && Result.Processes.empty())
+  else if (Known->Needs == InProcess && Result.Processes.empty())
     R.reject("it comes before any process");
-  else if (Type == "process")
-    addProcess(R);
-  else if (Type == "function")
-    addFunction(R);
-  else if (Type == "block")
-    addBlock(R);
-  else if (Type == "thread")
-    addThread(R);
-  else if (Type == "node")
-    addNode(R);
-  else if (Type == "sample")
-    addSample(R);
-  else if (Type == "compilation")
-    addCompilation(R);
-  else if (Type == "warning")
-    Result.Warnings.push_back(R.getText("text"));
+  else if (Known->Add)
+    (this->*Known->Add)(R);
 }
 
 static absl::Status readHeader(std::istream &In) {

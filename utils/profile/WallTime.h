@@ -18,6 +18,8 @@ struct BusyTime {
 /// Threads overlap, so only one thread's time can add up to the wall time. That
 /// is the thread which started the recording; the others are summed apart.
 struct WallTime {
+  uint64_t getJittedNs() const { return Main.JittedNs + Background.JittedNs; }
+
   uint64_t WallNs = 0;
   BusyTime Main;
   uint64_t OtherNs = 0;

@@ -42,6 +42,13 @@ std::vector<std::string> collectWarnings(const Profile &P) {
   if (!P.Blocks.empty())
     Warnings.emplace_back(
         "blocks were counted, which slows loops and distorts the times");
+  if (P.Processes.front().CountedLines)
+    Warnings.emplace_back(
+        "lines were counted, which is slower and distorts the times");
+  for (const Source &S : P.Sources)
+    if (S.HasChanged)
+      Warnings.push_back(absl::StrCat(
+          S.Name, " was edited during the run, so its lines mix two versions"));
   return Warnings;
 }
 

@@ -41,7 +41,7 @@ static std::string quoteAsGlob(const std::string &Name) {
 
 static std::string adviseSkipping(const Profile &P, const std::string &Name) {
   std::string Glob = quoteAsGlob(Name);
-  if (!P.isOfNumba())
+  if (!P.Processes.front().IsNumba)
     return absl::StrCat("Skip it with --exclude, or the pass option exclude=",
                         Glob);
   bool MayBeIncluded =
@@ -103,8 +103,10 @@ static Wording putInWords(const Profile &P, const Finding &F) {
             "numba.set_parallel_chunksize."};
   case Finding::ProbeCost:
     return {"probe_cost",
-            absl::StrCat("Probing ", Name, " cost ~", Cost, ", against ~",
-                         Reference, " of self time"),
+            absl::StrCat("Probing ", Name, " cost ~", Cost,
+                         F.CostNs > 2 * F.ReferenceNs
+                             ? ", which mostly shows in its callers"
+                             : ", against ~" + Reference + " of self time"),
             adviseSkipping(P, F.Name)};
   }
   return {};

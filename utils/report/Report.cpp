@@ -37,6 +37,9 @@ static constexpr View Views[] = {
     {"compilations", makeCompilationsTable, "Nothing was compiled."},
     {"parallel", makeParallelTable, "No parallel loop ran."},
     {"findings", makeFindingsTable, "Nothing stands out."},
+    {"lines", makeLinesTable,
+     "No line was sampled or counted. Use --lines or --coverage; IR needs line "
+     "tables."},
     {"blocks", makeBlocksTable,
      "No block was counted. Use --blocks, or the pass option blocks."},
 };
@@ -95,6 +98,9 @@ static absl::Status writeForPeople(std::ostream &Out, Analysis &A,
   }
   if (T.Rows.empty())
     Out << V.WhenEmpty << '\n';
+  else if (!Rows->Indices.empty() && V.MakeTable == makeLinesTable &&
+           !Wanted.Top && Wanted.Sort.empty())
+    Longest = writeListings(Out, A, Wanted.Filter, Colours);
   else if (!Rows->Indices.empty())
     Longest =
         std::max(Longest, writeText(Out, T, Rows->Indices, Colours,

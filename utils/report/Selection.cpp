@@ -81,9 +81,8 @@ static std::vector<size_t> nest(const Table &T,
   return Nested;
 }
 
-static bool matches(const RowView &R, const std::string &Glob) {
-  return Glob.empty() ||
-         fnmatch(Glob.c_str(), R.getText("name").c_str(), 0) == 0;
+bool matchesGlob(const std::string &Name, const std::string &Glob) {
+  return Glob.empty() || fnmatch(Glob.c_str(), Name.c_str(), 0) == 0;
 }
 
 absl::StatusOr<SelectedRows> selectRows(const Table &T, const Selection &Wanted,
@@ -98,7 +97,7 @@ absl::StatusOr<SelectedRows> selectRows(const Table &T, const Selection &Wanted,
   std::vector<bool> Shown(T.Rows.size());
   size_t Room = Wanted.Top.value_or(T.Rows.size());
   for (size_t I : Ranked) {
-    Matching[I] = matches({T, I}, Wanted.Filter);
+    Matching[I] = matchesGlob(RowView{T, I}.getText("name"), Wanted.Filter);
     if (Matching[I] && Room > 0) {
       Shown[I] = true;
       --Room;

@@ -17,6 +17,9 @@ struct Selection {
   std::string Filter;
 };
 
+/// An empty glob matches everything.
+bool matchesGlob(const std::string &Name, const std::string &Glob);
+
 struct SelectedRows {
   std::vector<size_t> Indices;
   /// Rows that match the filter but are beyond the top.

@@ -116,9 +116,12 @@ void writeSkipped(std::ostream &Out, Analysis &A) {
       Names.push_back(escapeControls(
           A.getSubject(Grouping::ByFunction, Total.Subject).Name));
   if (!Names.empty())
-    Out << shorten(absl::StrCat(formatCount(Names.size()),
-                                " skipped, with their time in their callers: ",
-                                absl::StrJoin(Names, ", ")),
+    Out << shorten(absl::StrCat(
+                       formatCount(Names.size()),
+                       A.getProfile().Processes.front().SampledLines
+                           ? " skipped, with sampled times and no counts: "
+                           : " skipped, with their time in their callers: ",
+                       absl::StrJoin(Names, ", ")),
                    ScreenWidth)
         << '\n';
 }
@@ -131,9 +134,12 @@ void writeOverhead(std::ostream &Out, Analysis &A) {
   Out << "Estimated overhead: " << formatDuration(Cost->ProbeNs)
       << " in probes";
   // In a very short run, most of it falls just outside the outermost calls.
+  constexpr uint64_t ShortRunNs = 5'000'000;
   if (Cost->ProbeNs < Cost->JittedThreadNs)
     Out << " (" << formatShare(Cost->ProbeNs, Cost->JittedThreadNs)
         << " of jitted time)";
+  else if (Cost->ProbeNs > ShortRunNs)
+    Out << " (most of jitted time)";
   if (Cost->CompileNs)
     Out << ", " << formatDuration(Cost->CompileNs) << " adding them";
   Out << '\n';

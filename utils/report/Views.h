@@ -17,8 +17,14 @@ Table makeTreeTable(Analysis &A, Grouping By,
                     std::optional<size_t> Top = std::nullopt);
 Table makeCompilationsTable(Analysis &A);
 Table makeBlocksTable(Analysis &A);
+Table makeLinesTable(Analysis &A);
 Table makeParallelTable(Analysis &A);
 Table makeFindingsTable(Analysis &A);
+
+/// The lines view for people: each function's source, the slowest first.
+/// Returns the longest mark of an estimate that it used.
+Mark writeListings(std::ostream &Out, Analysis &A, const std::string &Filter,
+                   Palette Colours);
 
 /// One row: the summary for programs.
 Table makeSummaryTable(Analysis &A);

@@ -5,7 +5,7 @@ Numba is never imported from here: a program may set NUMBA_* variables before it
 
 import sys
 
-from jitscope import _active
+from jitscope import _active, _options
 from jitscope._errors import Error
 from jitscope._import_hook import when_imported
 from jitscope._numba import versions
@@ -32,9 +32,9 @@ def prepare() -> None:
 def activate() -> None:
     """Bring in what was compiled before, and warn of what cannot be."""
     if _installed:
-        from jitscope._numba import dispatch, earlier, naming, unseen
+        from jitscope._numba import earlier, naming, unseen
 
-        dispatch.update()
+        _follow_options()
         compiled = unseen.find_compiled()
         naming.note_earlier_overloads()
         unseen.declare_again(compiled)
@@ -50,15 +50,23 @@ def deactivate() -> None:
         earlier.give_back()
 
 
+def _follow_options() -> None:
+    from jitscope._numba import dispatch, hooks
+
+    dispatch.update()
+    if _options.uses_lines(_active.options):
+        hooks.install_for_lines()
+
+
 def _install() -> None:
     global _failure, _installed
     try:
         versions.check_imported(sys.modules["numba"])
-        from jitscope._numba import dispatch, hooks
+        from jitscope._numba import hooks
 
         hooks.install()
         _installed = True
-        dispatch.update()
+        _follow_options()
     except (Error, ImportError, OSError) as error:
         # This may be inside the program's own import statement, which must not fail.
         _failure = str(error)

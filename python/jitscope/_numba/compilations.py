@@ -31,6 +31,8 @@ class Compilation:
     inlined: set[Function] = field(default_factory=set)
     #: The line of the parallel loop that is being lowered.
     loop_line: int = 0
+    #: With --lines, how far lowering has got.
+    place: Any = None
 
     def is_of(self, lowered: FunctionType) -> bool:
         # Numba writes a function of its own around a stencil's kernel.

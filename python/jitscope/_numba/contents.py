@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from jitscope import _runtime
-from jitscope._function import Function
+from jitscope._function import Function, Source
 
 _ATTRIBUTE = "_jitscope_contents"
 
@@ -21,8 +21,8 @@ class Contents:
     is_recursive: bool = False
     #: The body's size in instructions, if its Python shows that it takes a bounded time.
     size: int | None = None
-    #: Whether its own code, rather than what it links, was compiled while profiling.
-    was_profiled: bool = False
+    #: The options of its own code, rather than of what it links.
+    options: str | None = None
     #: For a jitclass's stub, the symbol that Python calls.
     stub: str = ""
     #: What else to probe in it.
@@ -31,9 +31,12 @@ class Contents:
     skipped: list[Function] = field(default_factory=list)
     #: Callees that it reaches without a wrapper, and that are skipped or may be.
     direct_callees: set[Function] = field(default_factory=set)
+    #: With --lines or --coverage, the functions whose lines it holds.
+    sources: set[Source] = field(default_factory=set)
 
     def add_callee(self, callee: "Contents", through_wrapper: bool = False) -> None:
         self.variants |= callee.variants
+        self.sources |= callee.sources
         self.has_probes |= callee.has_probes
         self.direct_callees |= callee.direct_callees
         if through_wrapper:
@@ -41,11 +44,16 @@ class Contents:
         else:
             self.direct_callees.update(callee.skipped)
 
+    def is_small(self) -> bool:
+        return any(site.skipped == "small" for site in self.skipped)
+
     def declare(self) -> None:
         for function in self.skipped:
             _runtime.declare(function, called_directly=False)
         for function in self.direct_callees:
             _runtime.declare(function, called_directly=True)
+        for source in self.sources:
+            _runtime.add_source(source)
 
 
 def get(library: Any) -> Contents:

@@ -1,7 +1,7 @@
 """Gives probes to functions that were compiled before profiling started.
 
 Each is compiled again when it is first needed. That reads its globals again, and they may have
-changed. So it is first compiled without probes, and used only if that gives the original code.
+changed. So it is first compiled as it was before, and used only if that gives the original code.
 """
 
 import warnings
@@ -15,7 +15,7 @@ from numba.core.caching import NullCache
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 
-from jitscope import _active, _runtime
+from jitscope import _active, _options, _runtime
 from jitscope._function import INTERNAL
 from jitscope._numba import compilations, contents, fingerprint, naming
 from jitscope._numba.original import Original
@@ -50,7 +50,9 @@ def take_over(candidates: Iterable[Any]) -> None:
             if naming.describe(source).role == INTERNAL and not naming.is_class_stub(source):
                 continue
             originals = dict(dispatcher.overloads)
-            plain = {key for key, result in originals.items() if _needs_probes(result)}
+            plain = {
+                key for key, result in originals.items() if is_lacking(contents.get(result.library))
+            }
             if plain:
                 _taken[id(dispatcher)] = _Taken(dispatcher, originals, plain)
 
@@ -73,8 +75,12 @@ def give_back() -> None:
             _refill_table(taken.dispatcher)
 
 
-def _needs_probes(result: Any) -> bool:
-    return not contents.get(result.library).was_profiled
+def is_lacking(known: contents.Contents) -> bool:
+    """Whether code has no probes, or not the lines that this profile is after."""
+    return known.options is None or any(
+        _options.has(_active.options, flag) and not _options.has(known.options, flag)
+        for flag in ("lines", "coverage")
+    )
 
 
 def _refill_table(dispatcher: Any, leave_out: Iterable[Arguments] = ()) -> None:
@@ -131,7 +137,7 @@ def _recompile(dispatcher: Any, original: Any) -> Any:
         warnings.simplefilter("ignore")
         for return_type in return_types:
             try:
-                with _plain_and_detached():
+                with _as_before_and_detached(contents.get(original.library).options):
                     _detach(dispatcher)
                     check = _compile(dispatcher, arguments, return_type)
                 if fingerprint.is_same_code(check, original, source):
@@ -148,9 +154,9 @@ def _compile(dispatcher: Any, arguments: Arguments, return_type: Any) -> Any:
 
 
 @contextmanager
-def _plain_and_detached() -> Iterator[None]:
+def _as_before_and_detached(earlier_options: str | None) -> Iterator[None]:
     global _checking
-    options, _active.options = _active.options, None
+    options, _active.options = _active.options, earlier_options
     try:
         with ExitStack() as undo:
             _checking = undo, set()

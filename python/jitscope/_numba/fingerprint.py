@@ -8,6 +8,7 @@ _LABEL = re.compile(r'^(?:"[^"]*"|[-\w.$]+):')
 # Messages that hold a number or address of this compilation's, and sums of pickles.
 _BOOKKEEPING = re.compile(
     r'@"?\.const\.(missing Environment|<numba\.|__numba_|picklebuf\.|pickledata\.\S*\.sha1)'
+    r"|@__jitscope_string"
 )
 # The same message, pickled; and an objmode block, which reads its globals as it runs.
 _VOLATILE_PICKLE = re.compile(

@@ -86,7 +86,9 @@ def _size_indexing(indexed: Any, index: Any) -> int:
         return _LIBRARY_CALL
     # With fewer indices, an assignment fills a whole row.
     indices = len(index) if isinstance(index, types.BaseTuple) else 1
-    is_element = isinstance(indexed, types.Array) and indices == indexed.ndim
+    is_element = (
+        isinstance(indexed, types.Array) and indices == indexed.ndim and _is_scalar(indexed.dtype)
+    )
     return _INDEXING if is_element or isinstance(indexed, types.BaseTuple) else _UNBOUNDED
 
 
@@ -94,8 +96,7 @@ def _size_call(callee: Any, signature: Any) -> int:
     if isinstance(callee, types.Dispatcher):
         compiled = getattr(callee.dispatcher, "overloads", {}).get(signature.args)
         known = contents.get(compiled.library) if compiled else contents.Contents()
-        is_small = any(site.skipped == "small" for site in known.skipped)
-        return known.size if is_small and known.size is not None else _UNBOUNDED
+        return known.size if known.is_small() and known.size is not None else _UNBOUNDED
 
     key = getattr(callee, "typing_key", None)
     if key is len and isinstance(signature.args[0], (types.Array, *_CONTAINERS)):

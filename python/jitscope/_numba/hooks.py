@@ -54,22 +54,31 @@ _LATE_HOOKS: dict[str, Hook] = {
 
 
 def install() -> None:
-    # Find them all first: probes without the cache's hooks would poison the user's cache.
-    targets = [(*_find(path), hook) for path, hook in _HOOKS.items()]
     linking.link_runtime()
-    for owner, name, hook in targets:
-        setattr(owner, name, _bind(hook, getattr(owner, name)))
+    _replace_all(_HOOKS)
     for path in _LATE_HOOKS:
         when_imported(f"numba.{path.partition(':')[0]}", functools.partial(_install_late, path))
 
 
+@functools.cache
+def install_for_lines() -> None:
+    from jitscope._numba import lines
+
+    _replace_all(lines.HOOKS)
+
+
+def _replace_all(hooks: dict[str, Hook]) -> None:
+    # Find them all first: probes without the cache's hooks would poison the user's cache.
+    targets = [(*_find(path), hook) for path, hook in hooks.items()]
+    for owner, name, hook in targets:
+        setattr(owner, name, _bind(hook, getattr(owner, name)))
+
+
 def _install_late(path: str) -> None:
     try:
-        owner, name = _find(path)
+        _replace_all({path: _LATE_HOOKS[path]})
     except Error as error:
         _active.warn(f"some functions may be missing or misnamed: {error}")
-    else:
-        setattr(owner, name, _bind(_LATE_HOOKS[path], getattr(owner, name)))
 
 
 def _find(path: str) -> tuple[object, str]:

@@ -39,7 +39,7 @@ def note_lowered_function(original: Original, lowering: Any, fndesc: Any) -> Non
         return
     known = contents.edit(lowering.library)
     known.variants.add(_active.options)
-    known.was_profiled = _active.options is not None
+    known.options = _active.options
 
     compilation = compilations.current()
     if _active.options is None or compilation is None:
@@ -104,8 +104,11 @@ def optimise_and_instrument(original: Original, library: Any) -> None:
     offered = [] if options is None else _find_probe_sites(library)
     for callee in map(contents.get, library._linking_libraries):
         known.add_callee(callee, through_wrapper=bool(known.stub and offered))
+        # An @overload can put the user's code behind what looks like arithmetic.
+        if callee.body and not callee.is_small():
+            known.size = None
 
-    if offered or known.has_probes:
+    if offered or known.has_probes or known.sources:
         with compilations.phase("instrument"):
             try:
                 known.skipped += _rewrite(library, offered, options or "")

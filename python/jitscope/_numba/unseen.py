@@ -56,9 +56,11 @@ def warn_of_the_rest(compiled: Iterable[Any]) -> None:
     for owner in compiled:
         function = naming.describe(getattr(owner, "py_func", None) or owner._pyfunc)
         for known in map(contents.get, _get_libraries(owner) if function.role != INTERNAL else ()):
-            if not known.was_profiled and not earlier.can_take_over(owner):
+            if earlier.is_lacking(known) and earlier.can_take_over(owner):
+                continue
+            if known.options is None:
                 plain.add(function.name)
-            elif known.was_profiled and _active.options not in known.variants:
+            elif known.options != _active.options:
                 other_options.add(function.name)
         # A typed container may hold the address of a function's original code.
         if function.role == INTERNAL and "FunctionType" in str(getattr(owner, "signatures", "")):

@@ -1,0 +1,58 @@
+//===- Lines.cpp - The line tables of bridge.h ----------------------------===//
+
+#include "jitscope/bridge.h"
+#include "lines/LineTable.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+using namespace jitscope;
+
+struct jitscope_lines {
+  const jitscope_function *identify(const Frame &Found);
+
+  BumpPtrAllocator Memory;
+  /// By the subprogram's name.
+  StringMap<jitscope_function> Functions;
+  std::unique_ptr<LineTable> Table;
+  std::string Message;
+};
+
+const jitscope_function *jitscope_lines::identify(const Frame &Found) {
+  SmallVector<StringRef, 4> Parts;
+  Found.Name.split(Parts, JITSCOPE_LABEL_SEPARATOR);
+  uint32_t Line = 0;
+  if (Parts.size() != 4 || !to_integer(Parts[3], Line, 10))
+    return nullptr;
+  auto [Known, IsNew] = Functions.try_emplace(Found.Name);
+  if (StringSaver Strings(Memory); IsNew)
+    Known->second = {.name = Strings.save(Parts[0]).data(),
+                     .signature = Strings.save(Parts[1]).data(),
+                     .file = Strings.save(Parts[2]).data(),
+                     .line = Line};
+  return &Known->second;
+}
+
+jitscope_lines *jitscope_bridge_read_lines(const void *Object, size_t Size) {
+  auto *Lines = new jitscope_lines;
+  MemoryBufferRef Buffer({static_cast<const char *>(Object), Size}, "");
+  if (Error Failure = LineTable::read(Buffer, [&](const Frame &Found) {
+                        return Lines->identify(Found);
+                      }).moveInto(Lines->Table))
+    Lines->Message = "cannot read the object: " + toString(std::move(Failure));
+  return Lines;
+}
+
+const char *jitscope_bridge_lines_error(const jitscope_lines *Lines) {
+  return Lines->Table ? nullptr : Lines->Message.c_str();
+}
+
+const jitscope_code *jitscope_bridge_get_code(const jitscope_lines *Lines,
+                                              size_t Index) {
+  if (!Lines->Table || Index >= Lines->Table->getSections().size())
+    return nullptr;
+  return &Lines->Table->getSections()[Index];
+}
+
+void jitscope_bridge_dispose_lines(jitscope_lines *Lines) { delete Lines; }

@@ -1,0 +1,3 @@
+jitscope_add_component(jitscope_lines
+  SOURCES LineTable.cpp LostLines.cpp
+  USES jitscope_pass_support)

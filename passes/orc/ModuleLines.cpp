@@ -1,0 +1,123 @@
+//===- ModuleLines.cpp - Telling the runtime of one module's lines --------===//
+
+#include "ModuleLines.h"
+
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+using namespace llvm::orc;
+
+namespace jitscope {
+
+ModuleLines::Known &ModuleLines::add(Description Described,
+                                     const char *Skipped) {
+  Known &Added = Functions.emplace_back(Known{std::move(Described)});
+  Added.Descriptor = Added.Described.toDescriptor();
+  Added.Descriptor.skipped = Skipped;
+  return Added;
+}
+
+ModuleLines::ModuleLines(const Module &M) {
+  DenseMap<const DISubprogram *, Known *> Emitted;
+  for (const Function &F : M)
+    if (!F.isDeclaration() && F.getSubprogram())
+      Emitted[F.getSubprogram()] = BySymbol[F.getName()] =
+          &add(Description::of(F));
+
+  DebugInfoFinder Finder;
+  Finder.processModule(M);
+  for (const DISubprogram *Scope : Finder.subprograms()) {
+    if (!Scope->isDefinition())
+      continue;
+    Known *Function = Emitted.lookup(Scope);
+    ByName[Scope->getName()].push_back(
+        Function ? Function : &add(Description::ofInlined(*Scope), "inlined"));
+  }
+}
+
+const jitscope_function *ModuleLines::identify(const Frame &Found) {
+  Known *Best = BySymbol.lookup(Found.Symbol);
+  auto Namesakes = ByName.find(Found.Name);
+  // Of those with its name, the one that starts last before the line.
+  if (!Best && Namesakes != ByName.end())
+    for (Known *Each : Namesakes->second)
+      if (Each->Described.File == Found.File &&
+          Each->Described.Line <= Found.Line &&
+          (!Best || Each->Described.Line > Best->Described.Line))
+        Best = Each;
+  if (!Best)
+    return nullptr;
+  if (Best->Described.File == Found.File)
+    Best->LastLine = std::max(Best->LastLine, Found.Line);
+  return &Best->Descriptor;
+}
+
+namespace {
+struct SourceFile {
+  explicit SourceFile(StringRef Path) {
+    // Reading a pipe or a device might never end.
+    if (sys::fs::is_regular_file(Path))
+      if (auto Read = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false,
+                                            /*IsVolatile=*/true)) {
+        Contents = std::move(*Read);
+        Contents->getBuffer().split(Lines, '\n');
+      }
+  }
+
+  std::unique_ptr<MemoryBuffer> Contents;
+  SmallVector<StringRef, 0> Lines;
+};
+} // namespace
+
+void ModuleLines::addSources() const {
+  StringMap<SourceFile> Files;
+  for (const Known &F : Functions) {
+    if (!F.Described.Line || F.LastLine < F.Described.Line)
+      continue;
+    ArrayRef Lines = Files.try_emplace(F.Described.File, F.Described.File)
+                         .first->second.Lines;
+    if (F.LastLine > Lines.size())
+      continue;
+    std::string Text(Lines[F.Described.Line - 1].begin(),
+                     Lines[F.LastLine - 1].end());
+    jitscope_add_source(&F.Descriptor, Text.c_str(), nullptr, 0);
+  }
+}
+
+void ModuleLines::read(MemoryBufferRef Object) {
+  // If we cannot read it then neither can the linker, which will say why.
+  consumeError(LineTable::read(Object, [&](const Frame &Found) {
+                 return identify(Found);
+               }).moveInto(Table));
+  addSources();
+}
+
+void ModuleLines::addWhenLinked(const std::shared_ptr<ModuleLines> &Lines,
+                                JITDylib &Target) {
+  if (!Lines || !Lines->Table)
+    return;
+  ExecutionSession &Session = Target.getExecutionSession();
+  for (const jitscope_code &Code : Lines->Table->getSections()) {
+    // This keeps Lines, and so Code, alive.
+    auto Add = [Lines, &Code](Expected<SymbolMap> Found) {
+      if (!Found)
+        consumeError(Found.takeError());
+      else if (!Found->empty())
+        jitscope_add_code(&Code,
+                          Found->begin()->second.getAddress().getValue());
+    };
+    Session.lookup(LookupKind::Static,
+                   makeJITDylibSearchOrder(
+                       {&Target}, JITDylibLookupFlags::MatchAllSymbols),
+                   SymbolLookupSet(Session.intern(Code.symbol),
+                                   SymbolLookupFlags::WeaklyReferencedSymbol),
+                   SymbolState::Resolved, std::move(Add),
+                   NoDependenciesToRegister);
+  }
+}
+
+} // namespace jitscope

@@ -1,0 +1,79 @@
+"""The text of the user's functions, and the lines of it that run."""
+
+import dis
+import linecache
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+from jitscope import _active, _options, _runtime
+from jitscope._function import INTERNAL, Function, Source
+from jitscope._numba import naming
+from jitscope._numba.original import Original
+
+# Code objects compare equal across files, so keys also name the file.
+_by_code: dict[tuple[str, CodeType], Source] = {}
+#: For a closure or a comprehension, the function that holds it.
+_owners: dict[tuple[str, CodeType], Source] = {}
+_latest: dict[Function, Source] = {}
+
+
+def are_wanted() -> bool:
+    return _options.uses_lines(_active.options)
+
+
+def note_dispatcher(original: Original, dispatcher: Any, *args: Any, **kwargs: Any) -> None:
+    """Read the file while it still matches the code, and list a function that never runs."""
+    original(dispatcher, *args, **kwargs)
+    if are_wanted() and isinstance(dispatcher.py_func, FunctionType):
+        read(dispatcher.py_func)
+
+
+def read(function: FunctionType) -> Source | None:
+    """Return None for Numba's own functions, and for those generated from strings."""
+    code = function.__code__
+    described = naming.describe(function)
+    if described.role == INTERNAL or described.file != code.co_filename:
+        return None
+    key = code.co_filename, code
+    if key not in _by_code or _by_code[key].function != described:
+        linecache.checkcache(code.co_filename)
+        text = linecache.getlines(code.co_filename, function.__globals__)
+        if not text and code.co_filename == "<string>":
+            return None
+        codes = list(_with_nested(code))
+        lines = sorted({line for each in codes for line in find_lines(each).values()})
+        last = max(lines, default=described.line)
+        countable = () if key in _owners else tuple(lines)
+        source = Source(described, "".join(text[described.line - 1 : last]), countable, last)
+        _by_code[key] = _latest[described] = source
+        for nested in codes[1:]:
+            _owners.setdefault((code.co_filename, nested), source)
+    _runtime.add_source(_by_code[key])
+    return _by_code[key]
+
+
+def find_owner(code: CodeType) -> Source | None:
+    return _owners.get((code.co_filename, code))
+
+
+def find_latest(function: Function) -> Source | None:
+    return _latest.get(function._replace(signature="", skipped=""))
+
+
+def find_lines(code: CodeType) -> dict[int, int]:
+    """Return the line of each instruction that Python would trace, by its offset."""
+    prologue = next((i.offset for i in dis.get_instructions(code) if i.opname == "RESUME"), -1)
+    return {
+        offset: line
+        for start, end, line in code.co_lines()
+        for offset in range(start, end, 2)
+        if line and offset > prologue
+    }
+
+
+def _with_nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _with_nested(constant)

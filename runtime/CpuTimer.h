@@ -1,0 +1,69 @@
+//===- CpuTimer.h - Samples of one thread's program counter -----*- C++ -*-===//
+//
+// A timer on the thread's own CPU clock sends it a signal at each scheduler
+// tick. Linux raises that on the way back to user mode, so it interrupts no
+// system call. The handler only copies addresses: an unwinder would take locks,
+// and could crash in assembly that has no unwind tables.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_RUNTIME_CPUTIMER_H
+#define JITSCOPE_RUNTIME_CPUTIMER_H
+
+#include "jitscope/probes.h"
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <ctime>
+#include <optional>
+#include <pthread.h>
+#include <ucontext.h>
+
+namespace jitscope::runtime {
+
+/// Returns a signal that has our handler, or 0 if the program uses them all.
+/// The program may take it over at any time, so ask again now and then.
+int claimSignal();
+
+struct CpuSample {
+  const jitscope_node *Current = nullptr;
+  uint64_t WeightNs = 0;
+  /// The program counter, and then what may be return addresses.
+  std::array<uintptr_t, 24> Addresses{};
+  size_t Count = 0;
+};
+
+/// Apart from the handler, callers hold the process's mutex.
+class CpuTimer {
+public:
+  CpuTimer(pthread_t Handle, pid_t SystemId);
+  CpuTimer(const CpuTimer &) = delete;
+  CpuTimer &operator=(const CpuTimer &) = delete;
+
+  /// Returns false if it cannot. Does nothing if it is sending that already.
+  bool start(int Signal);
+  void stop();
+
+  /// For the handler.
+  void add(const ucontext_t &Context, const jitscope_node *Current);
+  std::optional<CpuSample> take();
+
+private:
+  pthread_t Handle;
+  pid_t SystemId;
+  uintptr_t StackLow = 0;
+  uintptr_t StackHigh = 0;
+  timer_t Timer{};
+  int Sending = 0;
+
+  /// The thread's CPU time at its latest signal, or 0 before the first.
+  std::atomic<uint64_t> SampledUntilNs = 0;
+  std::array<CpuSample, 16> Ring;
+  std::atomic<size_t> Added = 0;
+  std::atomic<size_t> Taken = 0;
+};
+
+} // namespace jitscope::runtime
+
+#endif

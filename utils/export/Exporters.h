@@ -1,0 +1,16 @@
+//===- Exporters.h - One function for each format ---------------*- C++ -*-===//
+
+#ifndef JITSCOPE_EXPORT_EXPORTERS_H
+#define JITSCOPE_EXPORT_EXPORTERS_H
+
+#include "profile/Analysis.h"
+
+#include "absl/status/statusor.h"
+
+namespace jitscope {
+
+absl::StatusOr<std::string> exportLcov(Analysis &A);
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,33 @@
+//===- Listings.h - Each function's source, with its figures ----*- C++ -*-===//
+
+#ifndef JITSCOPE_PROFILE_LISTINGS_H
+#define JITSCOPE_PROFILE_LISTINGS_H
+
+#include "profile/LineTimes.h"
+
+namespace jitscope {
+
+struct ListedLine {
+  std::optional<std::string> Text;
+  /// Absent for a line that cannot be counted.
+  std::optional<uint64_t> Count;
+  Evidence Time;
+};
+
+/// Covers all signatures of a function, in all processes.
+struct Listing {
+  std::string Name;
+  std::string File;
+  uint64_t FirstLine = 0;
+  /// How often it started, if lines were counted.
+  uint64_t Starts = 0;
+  std::map<uint64_t, ListedLine> Lines;
+};
+
+/// In order of file and line.
+std::vector<Listing> makeListings(const Profile &P,
+                                  const std::vector<PlaceTime> &Times);
+
+} // namespace jitscope
+
+#endif

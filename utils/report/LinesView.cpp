@@ -1,0 +1,126 @@
+//===- LinesView.cpp - A row per source line ------------------------------===//
+
+#include "report/Columns.h"
+#include "report/Selection.h"
+#include "report/Views.h"
+#include "report/Writers.h"
+
+#include "absl/strings/str_replace.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace jitscope {
+
+static bool hasFigures(const ListedLine &Line) {
+  return Line.Count || Line.Time.Samples;
+}
+
+static uint64_t sumTimes(const Listing &Listed) {
+  uint64_t Ns = 0;
+  for (const auto &[Number, Line] : Listed.Lines)
+    Ns += Line.Time.SampledNs;
+  return Ns;
+}
+
+static Table makeEmptyTable(Analysis &A) {
+  auto FormatTime = [](const RowView &R) {
+    return R.getNumber("samples")
+               ? formatDuration(R.getNumber("time_ns"),
+                                toMark(true, R.getFlag("few_samples")))
+               : "";
+  };
+  auto FormatShare = [WholeNs =
+                          A.getWallTime().getJittedNs()](const RowView &R) {
+    return R.getNumber("samples") ? formatShare(R.getNumber("time_ns"), WholeNs)
+                                  : "";
+  };
+  return {.Fields = {"file", "line", "name", "time_ns", "samples", "estimated",
+                     "few_samples", "count", "source"},
+          .DefaultSort = A.getProfile().Processes.front().SampledLines
+                             ? "time_ns"
+                             : "count",
+          .Layout = {{"time", TextColumn::Right, FormatTime},
+                     {"share", TextColumn::Right, FormatShare},
+                     makeCountColumn("count", "count")}};
+}
+
+static TextColumn makeSourceColumn() {
+  return {"source", TextColumn::Left, [](const RowView &R) {
+            return absl::StrReplaceAll(R.getText("source"), {{"\t", "    "}});
+          }};
+}
+
+static void addRow(Table &T, const Profile &P, const Listing &Listed,
+                   uint64_t Number, const ListedLine &Line) {
+  bool Sampled = P.Processes.front().SampledLines;
+  const Evidence &Time = Line.Time;
+  T.Rows.push_back({{Listed.File, Number, Listed.Name,
+                     Sampled ? Cell(Time.SampledNs) : Cell(),
+                     Sampled ? Cell(Time.Samples) : Cell(), Sampled,
+                     Sampled && Time.isThin(Time.SampledNs),
+                     Line.Count ? Cell(*Line.Count) : Cell(),
+                     Line.Text ? Cell(*Line.Text) : Cell()}});
+}
+
+Table makeLinesTable(Analysis &A) {
+  Table T = makeEmptyTable(A);
+  T.Layout.insert(T.Layout.end(),
+                  {makeLocationColumn(), makeNameColumn(), makeSourceColumn()});
+  for (const Listing &Listed : A.getListings())
+    for (const auto &[Number, Line] : Listed.Lines)
+      if (hasFigures(Line))
+        addRow(T, A.getProfile(), Listed, Number, Line);
+  return T;
+}
+
+static Mark writeListing(std::ostream &Out, Analysis &A, const Listing &Listed,
+                         Palette Colours) {
+  Table T = makeEmptyTable(A);
+  T.Layout.insert(
+      T.Layout.end(),
+      {{"line", TextColumn::Right,
+        [](const RowView &R) { return std::to_string(R.getNumber("line")); },
+        Style::Faint},
+       makeSourceColumn()});
+  for (const auto &[Number, Line] : Listed.Lines)
+    addRow(T, A.getProfile(), Listed, Number, Line);
+  RowIndices All(T.Rows.size());
+  std::iota(All.begin(), All.end(), 0);
+
+  Out << Colours.paint(Style::Cyan, escapeControls(Listed.Name)) << "  "
+      << Colours.paint(Style::Faint, escapeControls(Listed.File)) << '\n';
+  Mark Longest = writeText(Out, T, All, Colours);
+  Out << '\n';
+  return Longest;
+}
+
+Mark writeListings(std::ostream &Out, Analysis &A, const std::string &Filter,
+                   Palette Colours) {
+  std::vector<std::pair<uint64_t, const Listing *>> Shown;
+  uint64_t PlacedNs = 0;
+  for (const Listing &Listed : A.getListings()) {
+    uint64_t Ns = sumTimes(Listed);
+    PlacedNs += Ns;
+    if (matchesGlob(Listed.Name, Filter) &&
+        std::ranges::any_of(Listed.Lines, [](const auto &Each) {
+          return hasFigures(Each.second);
+        }))
+      Shown.emplace_back(Ns, &Listed);
+  }
+  std::ranges::stable_sort(Shown, std::greater(),
+                           [](const auto &Each) { return Each.first; });
+
+  Mark Longest = Mark::Measured;
+  for (const auto &[Ns, Listed] : Shown)
+    Longest = std::max(Longest, writeListing(Out, A, *Listed, Colours));
+  uint64_t JittedNs = A.getWallTime().getJittedNs();
+  if (A.getProfile().Processes.front().SampledLines &&
+      PlacedNs < JittedNs / 20 * 19)
+    Out << formatShare(JittedNs - PlacedNs, JittedNs)
+        << " of jitted time has no line: waiting, boxing, or too short to "
+           "sample.\n";
+  return Longest;
+}
+
+} // namespace jitscope
