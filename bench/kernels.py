@@ -16,9 +16,9 @@ def list_kernels():
     return subprocess.check_output([PYTHON, PROGRAM, "--list"], text=True).split()
 
 
-def start(*python, **variables):
+def start(*python):
     # An idle OpenMP worker would spin through the next contender's turn.
-    return Worker(*python, PROGRAM, OMP_WAIT_POLICY="passive", **variables)
+    return Worker(*python, PROGRAM, OMP_WAIT_POLICY="passive")
 
 
 def compare(workers, kernel, rounds):

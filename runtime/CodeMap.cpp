@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <ranges>
 
 namespace jitscope::runtime {
 
@@ -89,14 +90,19 @@ bool CodeMap::canBeOnStack(const KnownPlace &Call,
 }
 
 uint32_t CodeMap::markSampled(KnownPlace &Known) {
-  if (Known.Sampled)
-    return *Known.Sampled;
-  std::optional<uint32_t> InlinedAt;
-  if (Known.InlinedAt)
-    InlinedAt = markSampled(*Known.InlinedAt);
-  Sampled.push_back({Functions.intern(*Known.In, !Known.In->Skipped.empty()),
-                     Known.File, Known.Line, InlinedAt});
-  return Known.Sampled.emplace(Sampled.size() - 1);
+  std::vector<KnownPlace *> Chain;
+  for (KnownPlace *P = &Known; P; P = P->InlinedAt)
+    Chain.push_back(P);
+  std::optional<uint32_t> Outer;
+  for (KnownPlace *P : std::views::reverse(Chain)) {
+    if (!P->Sampled) {
+      Sampled.push_back({Functions.intern(*P->In, !P->In->Skipped.empty()),
+                         P->File, P->Line, Outer});
+      P->Sampled = Sampled.size() - 1;
+    }
+    Outer = P->Sampled;
+  }
+  return Outer.value_or(0);
 }
 
 std::optional<uint32_t> CodeMap::locate(std::span<const uintptr_t> Addresses,

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <sys/resource.h>
 #include <utility>
 
 namespace jitscope::runtime {
@@ -36,10 +37,8 @@ static bool tryToClaim(int Signal) {
 }
 
 int claimSignal() {
-  // Few programs use it, and a stray one is ignored instead of fatal.
-  if (tryToClaim(SIGURG))
-    return SIGURG;
-  for (int Signal = SIGRTMAX; Signal >= SIGRTMIN; --Signal)
+  // A stray one of these is ignored, where most signals would end the program.
+  for (int Signal : {SIGURG, SIGWINCH})
     if (tryToClaim(Signal))
       return Signal;
   return 0;
@@ -72,7 +71,7 @@ bool CpuTimer::start(int Signal) {
       timer_create(Clock, &Event, &Timer) != 0)
     return false;
   Sending = Signal;
-  SampledUntilNs = 0;
+  IsFirst = true;
   // Shorter than any tick.
   constexpr timespec Period = {.tv_nsec = 250'000};
   itimerspec Schedule{.it_interval = Period, .it_value = Period};
@@ -111,19 +110,30 @@ static uint64_t getTickNs() {
   return Tick.tv_nsec;
 }
 
+/// Waiting for a core slows down whatever was running, so it counts. Sleeping
+/// happens somewhere else, so an interval with a sleep counts its CPU time.
+uint64_t CpuTimer::weighSample() {
+  rusage Usage{};
+  getrusage(RUSAGE_THREAD, &Usage);
+  Moment Now{now(), now(CLOCK_THREAD_CPUTIME_ID), Usage.ru_nvcsw};
+  Moment Before = std::exchange(Previous, Now);
+  if (IsFirst.exchange(false))
+    return getTickNs();
+  return Now.Sleeps == Before.Sleeps ? Now.WallNs - Before.WallNs
+                                     : Now.CpuNs - Before.CpuNs;
+}
+
 // It reads other functions' frames, padding and all.
 __attribute__((no_sanitize("address", "thread"))) void
 CpuTimer::add(const ucontext_t &Context, const jitscope_node *Current) {
-  uint64_t Now = now(CLOCK_THREAD_CPUTIME_ID);
-  uint64_t Previous = SampledUntilNs.exchange(Now);
+  uint64_t WeightNs = weighSample();
   if (Current == &Sentinel || !static_cast<const Node *>(Current)->isJitted() ||
       Added - Taken == Ring.size())
     return;
 
   Registers Saved = readRegisters(Context.uc_mcontext);
   CpuSample &Sample = Ring[Added % Ring.size()];
-  Sample = {
-      Current, Previous ? Now - Previous : getTickNs(), {Saved.Counter}, 1};
+  Sample = {Current, WeightNs, {Saved.Counter}, 1};
   if (mayBeCode(Saved.Link))
     Sample.Addresses[Sample.Count++] = Saved.Link;
   // A fibre's stack, or a signal's, has bounds that we do not know.

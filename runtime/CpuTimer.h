@@ -50,6 +50,14 @@ public:
   std::optional<CpuSample> take();
 
 private:
+  struct Moment {
+    uint64_t WallNs = 0;
+    uint64_t CpuNs = 0;
+    int64_t Sleeps = 0;
+  };
+
+  uint64_t weighSample();
+
   pthread_t Handle;
   pid_t SystemId;
   uintptr_t StackLow = 0;
@@ -57,8 +65,8 @@ private:
   timer_t Timer{};
   int Sending = 0;
 
-  /// The thread's CPU time at its latest signal, or 0 before the first.
-  std::atomic<uint64_t> SampledUntilNs = 0;
+  Moment Previous;
+  std::atomic<bool> IsFirst = true;
   std::array<CpuSample, 16> Ring;
   std::atomic<size_t> Added = 0;
   std::atomic<size_t> Taken = 0;

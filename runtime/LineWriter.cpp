@@ -3,6 +3,8 @@
 #include "runtime/LineWriter.h"
 #include "runtime/JsonLine.h"
 
+#include <algorithm>
+
 namespace jitscope::runtime {
 
 static SourceKey getKey(const Function &F) { return {F.Name, F.File, F.Line}; }
@@ -16,7 +18,8 @@ sumByLine(const ProcessSnapshot &Snapshot, const BlockCounts &Counts) {
     for (uint32_t Line : Known.CountableLines)
       Sums[Key].emplace(Line, 0);
   for (const auto &[Id, Counted] : Counts)
-    if (const ControlFlow &Shape = Snapshot.Blocks.at(Id); Shape.isOfLines()) {
+    if (const ControlFlow &Shape = Snapshot.Blocks.at(Id);
+        Shape.isOfLines() && std::ranges::any_of(Counted, std::identity())) {
       LineCounts &Sum = Sums[getKey(Snapshot.Functions[Shape.Function])];
       for (size_t I = 0; I < Counted.size(); ++I)
         Sum[Shape.Blocks[I].Line] += Counted[I];

@@ -12,6 +12,11 @@ int jitscope_set_line_modes(int Modes) noexcept {
   return guarded([&] {
     Process &Shared = Process::get();
     std::scoped_lock Lock(Shared.Mutex);
+    // Code that counted them for an earlier profile may not be the code that
+    // runs now.
+    if (Modes & ~Shared.LineModes & JITSCOPE_COUNT_LINES)
+      for (auto &[Key, Known] : Shared.Sources)
+        Known.CountableLines.clear();
     Shared.LineModes = Modes;
     Shared.Sampling.update();
     return 0;

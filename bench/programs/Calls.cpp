@@ -20,9 +20,12 @@
 #define MEASURED [[gnu::noinline, clang::xray_always_instrument]]
 
 // The operand keeps the optimiser from merging them.
-template <int Index> MEASURED void callee() { asm volatile("" : : "i"(Index)); }
+template <int Index> MEASURED static void callee() {
+  asm volatile("" : : "i"(Index));
+}
 
-MEASURED void descend(int Depth) {
+// NOLINTNEXTLINE(misc-no-recursion): that is the workload.
+MEASURED static void descend(int Depth) {
   if (Depth > 1)
     descend(Depth - 1);
   asm volatile("");

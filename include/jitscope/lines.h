@@ -22,7 +22,8 @@ enum jitscope_line_mode {
   JITSCOPE_COUNT_LINES = 2
 };
 
-/** Takes a sum of modes, which holds for all recordings until the next call. */
+/** Takes a sum of modes, which holds for all recordings until the next call.
+ *  Turning counting on forgets the countable lines that were given before. */
 JITSCOPE_API int jitscope_set_line_modes(int modes) JITSCOPE_NOEXCEPT;
 
 /** A line of a function, in one of the places where that was inlined. */

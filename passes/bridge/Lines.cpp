@@ -27,9 +27,9 @@ const jitscope_function *jitscope_lines::identify(const Frame &Found) {
     return nullptr;
   auto [Known, IsNew] = Functions.try_emplace(Found.Name);
   if (StringSaver Strings(Memory); IsNew)
-    Known->second = {.name = Strings.save(Parts[0]).data(),
-                     .signature = Strings.save(Parts[1]).data(),
-                     .file = Strings.save(Parts[2]).data(),
+    Known->second = {.name = saveCString(Strings, Parts[0]),
+                     .signature = saveCString(Strings, Parts[1]),
+                     .file = saveCString(Strings, Parts[2]),
                      .line = Line};
   return &Known->second;
 }

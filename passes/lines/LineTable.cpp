@@ -68,7 +68,7 @@ Error SectionReader::addFunction(const ELFSymbolRef &Symbol) {
   // A weak symbol may resolve to a copy in another object.
   if (Symbol.getBinding() == ELF::STB_GLOBAL ||
       (Symbol.getBinding() == ELF::STB_WEAK && !Code.symbol)) {
-    Code.symbol = Strings.save(Name).data();
+    Code.symbol = saveCString(Strings, Name);
     Code.symbol_offset = Offset;
   }
   return Error::success();

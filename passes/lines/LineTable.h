@@ -18,6 +18,12 @@
 
 namespace jitscope {
 
+/// What a StringSaver keeps ends in a null.
+template <typename SaverT>
+const char *saveCString(SaverT &Strings, llvm::StringRef Text) {
+  return Strings.save(Text).begin();
+}
+
 /// What the debug information knows of one function that an instruction is in.
 struct Frame {
   /// Empty if it was inlined.

@@ -26,6 +26,9 @@ static double parse(const char *Text) {
   return strtod(Text, 0) * Sink;
 }
 
+// Not static, since a section is found by a global symbol.
+void divide(int Count); // NOLINT(misc-use-internal-linkage)
+
 #ifdef SECTION
 __attribute__((section(".text.apart")))
 #endif

@@ -108,3 +108,24 @@ def test_export_says_what_is_wrong(here):
     here.profile("", "--coverage")
     failed = here.jitscope("export", "--to=lcov", "-o", "missing/a.info", status=2)
     assert "missing/a.info: No such file" in failed.stderr
+
+
+def test_a_function_that_cannot_be_counted_does_not_read_zero(here):
+    script = """
+        import jitscope
+        from numba import njit
+
+        STEP = 1
+
+        @njit
+        def advance(x):
+            return x + STEP
+
+        with jitscope.profile(lines=True):
+            advance(1)
+        STEP = 2
+        with jitscope.profile(coverage=True) as p:
+            print(advance(1))
+        print(p.rows("lines"), "advance(int64) is not seen" in "".join(p.warnings))
+    """
+    assert here.python(here.write("script.py", script)).stdout == "2\n[] True\n"

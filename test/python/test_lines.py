@@ -181,7 +181,7 @@ SPIN = """
 """
 
 
-@pytest.mark.parametrize("taken", ["SIGPROF, SIGALRM", "SIGURG, SIGRTMAX, SIGVTALRM"])
+@pytest.mark.parametrize("taken", ["SIGPROF, SIGALRM", "SIGURG, SIGVTALRM"])
 def test_threads_signal_handlers_and_system_calls_are_left_alone(here, taken):
     script = f"""
     from signal import {taken}
@@ -216,9 +216,58 @@ def test_waiting_goes_to_no_line(here):
 
 def test_no_free_signal_is_a_warning(here):
     script = """
-    for number in (signal.SIGURG, *range(signal.SIGRTMIN, signal.SIGRTMAX + 1)):
+    for number in (signal.SIGURG, signal.SIGWINCH):
         signal.signal(number, lambda number, frame: print("disturbed"))
     spin(3_000_000)
     """
     here.profile(SPIN + script, "--lines")
     assert "for lack of a free signal" in "".join(here.warnings())
+
+
+def test_generators_and_light_ufuncs_have_lines(here):
+    script = """
+        import math, numpy as np
+        from numba import njit, vectorize
+
+        @njit
+        def waves(n):
+            for i in range(n):
+                yield math.sin(i) * math.tan(i)  # slow
+
+        @njit
+        def consume(n):
+            total = 0.0
+            for value in waves(n):
+                total += value
+            return total
+
+        @vectorize(["f8(f8)"])
+        def copy(x):
+            return x
+
+        print(consume(15_000_000))
+        values, out = np.ones(4_000_000), np.ones(4_000_000)
+        for _ in range(200):
+            copy(values, out=out)
+    """
+    assert not here.profile(script, "--lines", "--quiet").stderr
+    check_slow_lines(here, ["waves"])
+    placed = sum(row["time_ns"] for row in here.rows("lines") if row["name"] == "copy")
+    assert placed > here.functions()["copy"]["self_ns"] / 2
+
+
+def test_text_that_no_longer_fits_the_code_is_not_shown(here):
+    here.write("kernels.py", "from numba import njit\n@njit\ndef f(x):\n    return (x +\n 1\n )\n")
+    script = """
+        import pathlib, sys, jitscope, kernels
+        path = pathlib.Path(kernels.__file__)
+        path.write_text(path.read_text().replace("(x):", "(x):" + "\\n # new" * int(sys.argv[1])))
+        with jitscope.profile(coverage=True) as p:
+            kernels.f(1)
+        print(p.report("lines"))
+    """
+    here.write("script.py", script)
+    assert "6   )\n" in here.python("script.py", "0").stdout
+    shown = here.python("script.py", "1").stdout
+    assert "f was edited after its import" in shown
+    assert "return" not in shown

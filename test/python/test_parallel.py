@@ -72,3 +72,20 @@ def test_nested_loops(here):
     here.profile(LOOPS + nested)
     assert here.tree()["outer/spread/work"] == 60
     here.check_times_add_up()
+
+
+def test_a_with_block_that_has_no_code_of_its_own(here):
+    here.profile("""
+        from numba import njit, parallel_chunksize, prange
+
+        @njit(parallel=True)
+        def add(n):
+            total = 0
+            with parallel_chunksize(2):
+                for i in prange(n):
+                    total += i
+            return total
+
+        print(add(5))
+    """)
+    assert here.calls() == {"add": 1}

@@ -16,7 +16,7 @@ struct PlaceTime {
   uint64_t Ns = 0;
 };
 
-/// Samples measure CPU time. These are scaled as their nodes were, and never
+/// Samples leave out sleep. These are scaled as their nodes were, and never
 /// add up to more than a node's self time. Takes a forest without the nodes of
 /// addUnprobedFunctions.
 std::vector<PlaceTime> computePlaceTimes(const Profile &P,

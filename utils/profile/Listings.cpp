@@ -10,6 +10,9 @@
 namespace jitscope {
 
 static void addSource(Listing &Listed, const Source &S) {
+  // Counts of two versions would fit neither.
+  if (S.HasChanged)
+    return;
   Listed.Starts += S.Starts;
   for (auto [Line, Count] : S.Counts) {
     std::optional<uint64_t> &Sum = Listed.Lines[Line].Count;

@@ -48,7 +48,8 @@ std::vector<std::string> collectWarnings(const Profile &P) {
   for (const Source &S : P.Sources)
     if (S.HasChanged)
       Warnings.push_back(absl::StrCat(
-          S.Name, " was edited during the run, so its lines mix two versions"));
+          S.Name,
+          " was edited during the run, so its text and counts are left out"));
   return Warnings;
 }
 

@@ -8,6 +8,7 @@
 #include "absl/strings/str_replace.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <numeric>
 
 namespace jitscope {
@@ -88,8 +89,13 @@ static Mark writeListing(std::ostream &Out, Analysis &A, const Listing &Listed,
   RowIndices All(T.Rows.size());
   std::iota(All.begin(), All.end(), 0);
 
-  Out << Colours.paint(Style::Cyan, escapeControls(Listed.Name)) << "  "
-      << Colours.paint(Style::Faint, escapeControls(Listed.File)) << '\n';
+  Out << Colours.paint(Style::Cyan, shorten(escapeControls(Listed.Name), 60))
+      << "  "
+      << Colours.paint(
+             Style::Faint,
+             escapeControls(
+                 std::filesystem::path(Listed.File).lexically_normal()))
+      << '\n';
   Mark Longest = writeText(Out, T, All, Colours);
   Out << '\n';
   return Longest;

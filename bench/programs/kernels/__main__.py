@@ -39,6 +39,9 @@ def estimate_overhead(name):
 if sys.argv[1:] == ["--list"]:
     print(*HOMES)
     sys.exit()
+if sys.argv[1:]:
+    # For a debugger that keeps the standard streams to itself.
+    sys.stdin, sys.stdout = open(sys.argv[1]), open(sys.argv[2], "w")  # noqa: SIM115
 ACTIONS = {"run": run, "compile": compile_afresh, "estimate": estimate_overhead}
 for line in sys.stdin:
     name, action = line.split()

@@ -157,7 +157,8 @@ def _compile_if_new(original: Original, dispatcher: Any, signature: Any, part: s
 
 def _note_parts(result: Any, whole: Function) -> None:
     """Lifted code is compiled when it first runs, and does not know its owner's signature."""
-    for lifted in (result and result.lifted) or ():
+    # A with block that needs no code of its own, such as parallel_chunksize, leaves a None.
+    for lifted in filter(None, (result and result.lifted) or ()):
         lifted._jitscope_whole = whole
 
 

@@ -102,7 +102,8 @@ class _Marker:
 
     def _match(self, instructions: list[_Instruction], body: list[Any]) -> list[tuple[int, Any]]:
         positions = {id(each.loc): position for position, each in enumerate(instructions)}
-        matched, position = [], len(instructions)
+        matched: list[tuple[int, Any]] = []
+        position = len(instructions)
         # Backwards, since Numba also puts statements of its own at the top.
         for statement in reversed(body):
             position = min(position, positions.get(id(statement.loc), position))

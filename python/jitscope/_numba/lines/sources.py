@@ -1,7 +1,6 @@
 """The text of the user's functions, and the lines of it that run."""
 
 import dis
-import linecache
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from jitscope import _active, _options, _runtime
 from jitscope._function import INTERNAL, Function, Source
 from jitscope._numba import naming
+from jitscope._numba.lines.text import find_text
 from jitscope._numba.original import Original
 
 # Code objects compare equal across files, so keys also name the file.
@@ -37,20 +37,27 @@ def read(function: FunctionType) -> Source | None:
         return None
     key = code.co_filename, code
     if key not in _by_code or _by_code[key].function != described:
-        linecache.checkcache(code.co_filename)
-        text = linecache.getlines(code.co_filename, function.__globals__)
-        if not text and code.co_filename == "<string>":
-            return None
         codes = list(_with_nested(code))
-        lines = sorted({line for each in codes for line in find_lines(each).values()})
+        lines = tuple(sorted({line for each in codes for line in find_lines(each).values()}))
+        # Numba compiles inner functions under other names, and their text is their owner's.
+        text = "" if key in _owners else find_text(function, lines)
+        if text == "" and code.co_filename == "<string>":
+            return None
+        if text is None:
+            _active.warn(f"{described.name} was edited after its import, so its text is not shown")
         last = max(lines, default=described.line)
-        countable = () if key in _owners else tuple(lines)
-        source = Source(described, "".join(text[described.line - 1 : last]), countable, last)
+        source = Source(described, text or "", () if key in _owners else lines, last)
         _by_code[key] = _latest[described] = source
         for nested in codes[1:]:
             _owners.setdefault((code.co_filename, nested), source)
-    _runtime.add_source(_by_code[key])
-    return _by_code[key]
+    source = _for_this_profile(_by_code[key])
+    _runtime.add_source(source)
+    return source
+
+
+def _for_this_profile(source: Source) -> Source:
+    """Lines that no code counts would read 0."""
+    return source if _options.has(_active.options, "coverage") else source._replace(lines=())
 
 
 def find_owner(code: CodeType) -> Source | None:
@@ -58,7 +65,8 @@ def find_owner(code: CodeType) -> Source | None:
 
 
 def find_latest(function: Function) -> Source | None:
-    return _latest.get(function._replace(signature="", skipped=""))
+    source = _latest.get(function._replace(signature="", skipped=""))
+    return source and _for_this_profile(source)
 
 
 def find_lines(code: CodeType) -> dict[int, int]:

@@ -14,7 +14,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.debuginfo import DIBuilder, DummyDIBuilder
 
 from jitscope import _active, _options
-from jitscope._function import Function, encode
+from jitscope._function import INTERNAL, Function, encode
 from jitscope._numba import compilations, contents
 from jitscope._numba.lines import sources
 from jitscope._numba.original import Original
@@ -47,11 +47,18 @@ def cover_ufunc_loops(original: Original, library: Any, module: Any) -> None:
     """A kernel inlined into a function without a line table would lose its own."""
     loops = [f for f in module.functions if f.name.startswith(("__ufunc__.", "__gufunc__."))]
     if loops and _is_wanted(library):
-        unit = _Unit(module, "<numba>")
+        # Walking the arrays goes to the kernel's first line, if the user wrote the kernel.
+        compilation = compilations.current()
+        kernel = compilation.function if compilation else Function("", role=INTERNAL)
+        unit = _Unit(module, kernel.file or "<numba>")
         for loop in filter(lambda function: function.blocks, loops):
-            scope = unit.add_subprogram(loop.name, "<numba>", 1)
+            is_users = kernel.role != INTERNAL and kernel.symbol and kernel.symbol in loop.name
+            name = _make_label(kernel) if is_users else loop.name
+            scope = unit.add_subprogram(name, kernel.file or "<numba>", kernel.line, loop)
             loop.set_metadata("dbg", scope)
-            location = module.add_debug_info("DILocation", {"line": 1, "scope": scope})
+            location = module.add_debug_info(
+                "DILocation", {"line": kernel.line or 1, "scope": scope}
+            )
             for block in loop.blocks:
                 for instruction in block.instructions:
                     instruction.set_metadata("dbg", location)
@@ -93,11 +100,12 @@ class _Unit:
         directory, name = os.path.split(encode(path).decode())
         return self._module.add_debug_info("DIFile", {"directory": directory, "filename": name})
 
-    def add_subprogram(self, name: str, path: str, line: int) -> Any:
+    def add_subprogram(self, name: str, path: str, line: int, within: Any) -> Any:
         module = self._module
         signature = module.add_debug_info("DISubroutineType", {"types": module.add_metadata([])})
         fields = {"name": name, "file": self._add_file(path), "line": line, "type": signature}
-        fields |= {"isDefinition": True, "unit": self._unit}
+        # Without a field that differs, llvmlite would give two functions the same node.
+        fields |= {"linkageName": within.name, "isDefinition": True, "unit": self._unit}
         return module.add_debug_info("DISubprogram", fields, is_distinct=True)
 
 
@@ -147,7 +155,9 @@ class _LineTable(DummyDIBuilder):  # type: ignore[misc]
     def _get_scope(self, function: Function) -> Any:
         if function not in self._scopes:
             label = _make_label(function)
-            self._scopes[function] = self._unit.add_subprogram(label, function.file, function.line)
+            self._scopes[function] = self._unit.add_subprogram(
+                label, function.file, function.line, self._lowering.function
+            )
         return self._scopes[function]
 
     def _get_location(self, place: _Place) -> Any:
@@ -159,6 +169,8 @@ class _LineTable(DummyDIBuilder):  # type: ignore[misc]
         return self._locations[place]
 
     def mark_subprogram(self, function: Any, *args: Any, **kwargs: Any) -> None:
+        # A generator is several functions, which cannot share a subprogram.
+        self._scopes, self._locations = {}, {}
         function.set_metadata("dbg", self._get_scope(self._root))
 
     def mark_location(self, builder: Any, line: int) -> None:
