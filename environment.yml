@@ -22,4 +22,5 @@ dependencies:
   - clang-tools=22.1
   - compiler-rt=22.1
   - gtest
+  - lcov
   - lit

@@ -31,12 +31,13 @@ def compare(workers, kernel, rounds):
 
 
 def print_estimates(times, estimates):
-    """Compare them wherever the overhead exceeds 5% by more than its spread."""
+    """Compare them wherever the overhead exceeds 5% by more than chance could explain."""
     rows, factors = [], []
     for (kernel, mode), estimate in estimates.items():
         plain = times[kernel]["plain"]
         added = times[kernel][mode] - plain
-        if (added.median - added.spread) / plain.median > 0.05:
+        chance = added.spread + abs((times[kernel]["plain again"] - plain).median)
+        if (added.median - chance) / plain.median > 0.05:
             factors.append(max(estimate / added.median, added.median / estimate))
             figures = (
                 f"{added / 1e6:.1f}",

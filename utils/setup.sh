@@ -65,13 +65,16 @@ require_tools() {
   [[ -n $llvm_bin ]] || missing+=("LLVM $llvm_major")
   if [[ $1 == check ]]; then
     headers+=(gtest/gtest.h stb/stb_image.h)
+    command -v genhtml >/dev/null || missing+=(lcov)
     for tool in clang clang-format clang-tidy lit; do
       [[ -x $llvm_bin/$tool ]] || missing+=("$tool")
     done
   fi
   if [[ $1 == bench ]]; then
     [[ -x $llvm_bin/clang++ ]] || missing+=(clang++)
-    command -v uftrace >/dev/null || missing+=(uftrace)
+    for tool in time uftrace; do
+      type -P "$tool" >/dev/null || missing+=("$tool")
+    done
   fi
   for header in "${headers[@]}"; do
     has_header "$header" || missing+=("<$header>")

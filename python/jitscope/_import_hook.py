@@ -13,6 +13,11 @@ def when_imported(name: str, callback: Callable[[], None]) -> None:
         sys.meta_path.insert(0, _Finder(name, callback))
 
 
+def stop_waiting() -> None:
+    """Finders would keep all of Numba alive through most of Python's shutdown, which slows it."""
+    sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, _Finder)]
+
+
 class _Finder:
     def __init__(self, name: str, callback: Callable[[], None]) -> None:
         self._name = name

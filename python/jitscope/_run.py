@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import suppress
 
-from jitscope import _runtime
+from jitscope import _import_hook, _runtime
 from jitscope._paths import find_command
 from jitscope._session import Session
 
@@ -37,6 +37,7 @@ class _Run:
         if self._runs_module and sys.modules["__main__"].__spec__ is None and not _has_numba():
             return
         snapshot = self._session.stop()
+        _import_hook.stop_waiting()
         for stream in (sys.stdout, sys.stderr):
             with suppress(Exception):
                 stream.flush()

@@ -3,7 +3,7 @@
 import itertools
 import os
 import sys
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from jitscope import _active, _bridge, _numba, _options, _runtime
@@ -20,7 +20,6 @@ class Session:
     ) -> None:
         _bridge.check_options(_options.for_pass(options))
         _numba.prepare()
-        _watch_forks()
         self._processes_before = _count_processes()
         self._listeners = [on_compile] if on_compile else []
         if _options.has(options, "log-compilations"):
@@ -85,12 +84,15 @@ def _log_compilation(event: dict[str, Any]) -> None:
     print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), file=sys.stderr)
 
 
-def _count_processes() -> str:
-    """Return something that changes when multiprocessing makes a process, even with no fork."""
+def _count_processes() -> tuple[int, str]:
+    """Return something that changes at a fork, and when multiprocessing makes a process."""
     module = sys.modules.get("multiprocessing.process")
-    return repr(getattr(module, "_process_counter", itertools.count(1)))
+    return len(_list_forks()), repr(getattr(module, "_process_counter", itertools.count(1)))
 
 
 @cache
-def _watch_forks() -> None:
-    os.register_at_fork(after_in_parent=lambda: _active.warn(_CHILDREN_WARNING))
+def _list_forks() -> list[None]:
+    forks: list[None] = []
+    # A function of ours would keep Numba alive at shutdown, as a finder in _import_hook does.
+    os.register_at_fork(after_in_parent=partial(forks.append, None))
+    return forks
