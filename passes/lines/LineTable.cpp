@@ -84,7 +84,7 @@ uint32_t SectionReader::findPlace(DWARFContext &Debug, SectionedAddress Address,
     const DILineInfo &Info = Frames.getFrame(I);
     SmallString<128> Path(Info.FileName);
     sys::path::remove_dots(Path);
-    StringRef File = Strings.save(Path.str());
+    const char *File = saveCString(Strings, Path);
     bool IsOutermost = I + 1 == Frames.getNumberOfFrames();
     const jitscope_function *Function =
         Identify({IsOutermost ? findSymbol(uint32_t(Address.Address)) : "",
@@ -92,9 +92,9 @@ uint32_t SectionReader::findPlace(DWARFContext &Debug, SectionedAddress Address,
     if (!Function || !Info.Line)
       continue;
     auto [Found, IsNew] = Numbers.try_emplace(
-        {Function, File.data(), Info.Line, Number}, Places.size() + 1);
+        {Function, File, Info.Line, Number}, Places.size() + 1);
     if (IsNew)
-      Places.push_back({Function, File.data(), Info.Line, Number});
+      Places.push_back({Function, File, Info.Line, Number});
     Number = Found->second;
   }
   return Number;
