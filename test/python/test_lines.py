@@ -151,8 +151,8 @@ def test_machine_code_is_that_of_an_ordinary_profile(here):
         for kernel in (vectorised, branchy, recursive):
             kernel(np.ones(64))
             code = kernel.inspect_asm(kernel.signatures[0])
-            # Symbols carry a hash of the options.
-            code = re.sub(r"jitscope[0-9a-f]{8}|\.const\.pickle\S*", "", code)
+            # Symbols carry a hash of the options, and some an address.
+            code = re.sub(r"jitscope[0-9a-f]{8}| at 0x\w+|\.const\.pickle\S*", "", code)
             print(kernel.__name__, *re.findall(r"^\t[a-z].*", code, re.M), sep="\n")
             if kernel is vectorised:
                 code = kernel.inspect_llvm(kernel.signatures[0])
