@@ -51,7 +51,8 @@ def test_counts_equal_those_of_python(here, cache):
     untaken = [source[line - 1].strip() for line, count in sorted(counted.items()) if not count]
     assert untaken == ["kind = -1", "return x + 1"]
     assert cache == any(row["cache"] == "hit" for row in here.rows("compilations"))
-    assert "slower" in "".join(here.warnings())
+    [warning] = here.warnings()
+    assert "slower" in warning
 
 
 def test_threads_ufuncs_and_object_mode_lose_nothing(here):

@@ -53,7 +53,7 @@ def sift(limit):
 
 @njit
 def find(values, wanted):
-    for index, value in enumerate(values):
+    for index, value in enumerate(values * 2 - values):
         if value == wanted:
             return index
     return -1

@@ -35,6 +35,9 @@ def read(function: FunctionType) -> Source | None:
     described = naming.describe(function)
     if described.role == INTERNAL or described.file != code.co_filename:
         return None
+    # Numba generates these, for array expressions among others, under the user's file name.
+    if code.co_name.startswith("__numba_"):
+        return None
     key = code.co_filename, code
     if key not in _by_code or _by_code[key].function != described:
         codes = list(_with_nested(code))
