@@ -7,18 +7,19 @@ jitscope_add_component(jitscope_runtime
     LineSampling.cpp LineWriter.cpp Node.cpp OutputPath.cpp Process.cpp ProfileWriter.cpp
     Recording.cpp Sampler.cpp SpanRecords.cpp Thread.cpp ThreadClock.cpp ThreadSnapshot.cpp
     Timeline.cpp
-  USES jitscope_headers Threads::Threads rt)
+    xla/Calls.cpp xla/Executables.cpp xla/Importer.cpp xla/Passes.cpp xla/Places.cpp
+    xla/Program.cpp xla/RunTree.cpp xla/Trace.cpp
+  USES jitscope_headers jitscope_protozero Threads::Threads rt)
 target_compile_definitions(jitscope_runtime PRIVATE
   JITSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_library(jitscope_rt SHARED
   AutomaticRecording.cpp BlockProbes.cpp Lines.cpp NativeWrapper.cpp
-  ParallelProbes.cpp Probes.cpp PythonHost.cpp PythonProcess.cpp Recorder.cpp
-  Regions.cpp Symbols.cpp xla/Calls.cpp xla/Executables.cpp xla/Importer.cpp xla/Passes.cpp xla/Places.cpp
-  xla/Program.cpp xla/RunTree.cpp xla/Trace.cpp)
+  ParallelProbes.cpp Probes.cpp PythonHost.cpp PythonProcess.cpp PythonXla.cpp
+  Recorder.cpp Regions.cpp Symbols.cpp)
 set_target_properties(jitscope_rt PROPERTIES EXPORT_NAME rt)
 target_link_libraries(jitscope_rt
-  PUBLIC jitscope_headers PRIVATE jitscope_runtime jitscope_libffi jitscope_protozero)
+  PUBLIC jitscope_headers PRIVATE jitscope_runtime jitscope_libffi)
 jitscope_export_c_abi_only(jitscope_rt)
 # One probe calls another directly, and not through the PLT.
 target_link_options(jitscope_rt PRIVATE LINKER:-Bsymbolic-functions)

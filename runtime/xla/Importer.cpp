@@ -1,34 +1,18 @@
-//===- Importer.cpp - Taking XLA's trace into recordings ------------------===//
-//
-// No pass can be loaded into XLA, so its own profiler does the recording. The
-// entry points here are for our Python package alone.
-//
-//===----------------------------------------------------------------------===//
+//===- Importer.cpp - From XLA's trace to nodes and spans -----------------===//
 
+#include "Importer.h"
 #include "Passes.h"
-#include "Places.h"
 #include "RunTree.h"
 
 #include "runtime/Clock.h"
-#include "runtime/Guarded.h"
-#include "runtime/Handle.h"
 #include "runtime/Process.h"
 #include "runtime/Roles.h"
 
 #include <algorithm>
 
-using namespace jitscope::runtime;
-using namespace jitscope::runtime::xla;
+namespace jitscope::runtime::xla {
 
 namespace {
-/// What one trace leaves to the next.
-struct History {
-  Executables Compiled;
-  Places Positions;
-  /// By function: the line that called it last.
-  std::map<uint32_t, uint64_t> Callers;
-};
-
 struct CallingThread {
   ImportedThread Result;
   RunTree Tree{Result};
@@ -37,7 +21,6 @@ struct CallingThread {
   uint64_t RunsUntilNs = 0;
 };
 
-/// The caller holds the process's mutex.
 class Importer {
 public:
   Importer(const Trace &Events, History &Earlier)
@@ -178,49 +161,9 @@ Import Importer::import(const std::vector<Run> &Runs) {
   return Result;
 }
 
-extern "C" {
-
-/// Fills \p Found with the numbers of events, calls and kernels.
-JITSCOPE_API int __jitscope_import_xla(jitscope_recording *const *Recordings,
-                                       uint64_t RecordingCount,
-                                       const char *Serialised, uint64_t Size,
-                                       uint64_t Found[3]) noexcept {
-  return guarded([&] {
-    static auto &Earlier = *new History;
-    Trace Events = readTrace({Serialised, Size});
-    std::vector<Run> Runs = findRuns(Events);
-
-    std::scoped_lock Lock(Process::get().Mutex);
-    auto Added =
-        std::make_shared<Import>(Importer(Events, Earlier).import(Runs));
-    for (jitscope_recording *Each : std::span(Recordings, RecordingCount))
-      Each->addImport(Added);
-    Found[0] = Added->Events;
-    Found[1] = Found[2] = 0;
-    for (const Run &R : Runs) {
-      Found[1] += R.Cause.has_value();
-      Found[2] += R.Kernels.size();
-    }
-    return 0;
-  });
+Import importRuns(const Trace &Events, const std::vector<Run> &Runs,
+                  History &Earlier) {
+  return Importer(Events, Earlier).import(Runs);
 }
 
-JITSCOPE_API uint64_t __jitscope_read_program_id(const char *Module,
-                                                 uint64_t Size) noexcept {
-  uint64_t Id = UINT64_MAX;
-  guarded([&] {
-    Id = readProgramId({Module, Size});
-    return 0;
-  });
-  return Id;
-}
-
-/// Says why some of XLA's calls were not traced, so that no count is exact.
-JITSCOPE_API int __jitscope_lose_xla_calls(jitscope_recording *Active,
-                                           const char *Reason) noexcept {
-  return guarded([&] {
-    Active->markImportsIncomplete(Reason);
-    return 0;
-  });
-}
-}
+} // namespace jitscope::runtime::xla
