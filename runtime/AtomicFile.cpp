@@ -2,71 +2,89 @@
 
 #include "runtime/AtomicFile.h"
 #include "runtime/Clock.h"
+#include "runtime/Stream.h"
 
 #include <cerrno>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
+#include <tuple>
 #include <unistd.h>
+#include <utility>
 
 namespace fs = std::filesystem;
 
 namespace jitscope::runtime {
 
-static int writeAll(int File, std::string_view Contents) {
-  while (!Contents.empty()) {
-    ssize_t Written = write(File, Contents.data(), Contents.size());
-    if (Written >= 0)
-      Contents.remove_prefix(Written);
-    else if (errno != EINTR)
-      return errno;
-  }
-  return 0;
+/// The mode given to open() would be narrowed by the umask. The rest is as far
+/// as the system allows: only root can keep another user as the owner.
+static void copyPermissions(const fs::path &From, const struct stat &Status,
+                            int To) {
+  if (fchown(To, Status.st_uid, Status.st_gid) != 0)
+    std::ignore = fchown(To, uid_t(-1), Status.st_gid);
+  fchmod(To, Status.st_mode & ACCESSPERMS);
+  constexpr const char *AccessList = "system.posix_acl_access";
+  char Entries[4096];
+  if (ssize_t Size =
+          getxattr(From.c_str(), AccessList, Entries, sizeof(Entries));
+      Size > 0)
+    fsetxattr(To, AccessList, Entries, Size, 0);
 }
 
-/// Returns the first error, if closing is not the first.
-static int closeAfter(int File, int Error) {
-  return close(File) != 0 && !Error ? errno : Error;
+AtomicFile::AtomicFile(const fs::path &Path) {
+  if (isStream(Path)) {
+    // Opened again by name, a file would be written over from its start.
+    std::optional<int> Open = findDescriptor(Path);
+    File = Open ? fcntl(*Open, F_DUPFD_CLOEXEC, 0)
+                : open(Path.c_str(), O_WRONLY | O_CLOEXEC);
+    noteFailure(File < 0);
+    return;
+  }
+
+  Target = followLinks(Path);
+  Temporary = Target.parent_path() / (".jitscope-" + std::to_string(gettid()) +
+                                      "-" + std::to_string(now()) + ".tmp");
+  struct stat Existing;
+  bool Exists = stat(Target.c_str(), &Existing) == 0;
+  File = open(Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+              Exists ? 0600 : 0666);
+  noteFailure(File < 0);
+  if (Exists && !Error)
+    copyPermissions(Target, Existing, File);
 }
 
-/// Unlike fs::canonical, this also follows a link to a file yet to be made.
-static fs::path followLinks(fs::path Path) {
-  constexpr int MaxLinks = 40;
-  std::error_code NotALink;
-  for (int I = 0; I < MaxLinks; ++I) {
-    fs::path Target = fs::read_symlink(Path, NotALink);
-    if (NotALink)
-      break;
-    Path = Path.parent_path() / Target;
-  }
-  return Path;
+AtomicFile::~AtomicFile() {
+  if (File >= 0)
+    close(File);
+  if (!Temporary.empty())
+    unlink(Temporary.c_str());
+}
+
+void AtomicFile::noteFailure(bool HasFailed) {
+  if (HasFailed && !Error)
+    Error = errno;
+}
+
+void AtomicFile::write(std::string_view Piece) {
+  if (!Error)
+    Error = writeAll(File, Piece);
+}
+
+int AtomicFile::commit() {
+  bool Replaces = !Target.empty();
+  // Without this, a crash of the machine could leave an empty file in place.
+  if (Replaces && !Error)
+    noteFailure(fsync(File) != 0 && errno != EINVAL);
+  noteFailure(close(std::exchange(File, -1)) != 0);
+  if (Replaces && !Error)
+    noteFailure(rename(Temporary.c_str(), Target.c_str()) != 0);
+  return Error;
 }
 
 int writeAtomically(const fs::path &Path, std::string_view Contents) {
-  struct stat Existing;
-  bool Exists = stat(Path.c_str(), &Existing) == 0;
-  if (Exists && !S_ISREG(Existing.st_mode)) {
-    int File = open(Path.c_str(), O_WRONLY | O_CLOEXEC);
-    return File < 0 ? errno : closeAfter(File, writeAll(File, Contents));
-  }
-
-  fs::path Target = followLinks(Path);
-  fs::path Temporary =
-      Target.parent_path() / (".jitscope-" + std::to_string(getpid()) + "-" +
-                              std::to_string(now()) + ".tmp");
-  int File = open(Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                  Exists ? Existing.st_mode & 0777 : 0666);
-  if (File < 0)
-    return errno;
-  int Error = writeAll(File, Contents);
-  // Without this, a crash of the machine could leave an empty file in place.
-  if (!Error && fsync(File) != 0 && errno != EINVAL)
-    Error = errno;
-  Error = closeAfter(File, Error);
-  if (!Error && rename(Temporary.c_str(), Target.c_str()) != 0)
-    Error = errno;
-  if (Error)
-    unlink(Temporary.c_str());
-  return Error;
+  AtomicFile File(Path);
+  File.write(Contents);
+  return File.commit();
 }
 
 } // namespace jitscope::runtime

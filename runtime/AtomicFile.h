@@ -8,8 +8,32 @@
 
 namespace jitscope::runtime {
 
-/// Returns 0 or an errno value. A link is followed, not replaced, and a device
-/// or a pipe is simply written to.
+/// Takes a file's new contents piece by piece. The earlier file stays whole
+/// until commit() succeeds, and the new one gets its permissions. A link is
+/// followed, not replaced, and a stream (see isStream) is simply written to.
+class AtomicFile {
+public:
+  explicit AtomicFile(const std::filesystem::path &Path);
+  ~AtomicFile();
+  AtomicFile(const AtomicFile &) = delete;
+  AtomicFile &operator=(const AtomicFile &) = delete;
+
+  void write(std::string_view Piece);
+
+  /// Returns 0, or the errno value of the first step that failed.
+  int commit();
+
+private:
+  void noteFailure(bool HasFailed);
+
+  int File = -1;
+  int Error = 0;
+  /// Both are empty for a stream.
+  std::filesystem::path Target;
+  std::filesystem::path Temporary;
+};
+
+/// The same, in one step.
 int writeAtomically(const std::filesystem::path &Path,
                     std::string_view Contents);
 

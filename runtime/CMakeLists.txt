@@ -3,10 +3,10 @@ find_package(Threads REQUIRED)
 jitscope_add_component(jitscope_runtime
   SOURCES
     AtomicFile.cpp Calibration.cpp CallTree.cpp Children.cpp CodeMap.cpp CompileLog.cpp
-    CpuTimer.cpp FatalSignals.cpp FunctionTable.cpp Import.cpp JsonLine.cpp Keeper.cpp
-    LineSampling.cpp LineWriter.cpp Node.cpp OutputPath.cpp Process.cpp ProfileWriter.cpp
-    Recording.cpp Sampler.cpp SpanRecords.cpp Thread.cpp ThreadClock.cpp ThreadSnapshot.cpp
-    Timeline.cpp
+    Console.cpp CpuTimer.cpp FatalSignals.cpp FunctionTable.cpp Handle.cpp Import.cpp JsonLine.cpp
+    Keeper.cpp LineSampling.cpp LineWriter.cpp Node.cpp OutputPath.cpp Process.cpp
+    ProfileWriter.cpp ProgramRun.cpp Pruning.cpp Recording.cpp Sampler.cpp SpanRecords.cpp
+    StopTheWorld.cpp Stream.cpp Tasks.cpp Thread.cpp ThreadClock.cpp ThreadSnapshot.cpp Timeline.cpp
     xla/Calls.cpp xla/Executables.cpp xla/Importer.cpp xla/Passes.cpp xla/Places.cpp
     xla/Program.cpp xla/RunTree.cpp xla/Trace.cpp
   USES jitscope_headers jitscope_protozero Threads::Threads rt)

@@ -18,7 +18,8 @@ static void onSignal(int, siginfo_t *Info, void *Context) {
   if (!Self || Info->si_code != SI_TIMER)
     return;
   int SavedErrno = errno;
-  if (CpuTimer *Timer = Self->getTimer(); Timer == Info->si_value.sival_ptr)
+  if (CpuTimer *Timer = Self->getTimer();
+      Timer && Timer == Info->si_value.sival_ptr)
     Timer->add(*static_cast<ucontext_t *>(Context), Locals.Current);
   errno = SavedErrno;
 }

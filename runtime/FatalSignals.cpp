@@ -2,11 +2,12 @@
 
 #include "runtime/FatalSignals.h"
 #include "runtime/Keeper.h"
+#include "runtime/StopTheWorld.h"
 
+#include <charconv>
 #include <csignal>
 #include <cstring>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <utility>
 
@@ -14,9 +15,8 @@ namespace jitscope::runtime {
 
 namespace {
 struct FatalSignal {
-  const char *Name;
-  int Number;
-  bool IsCrash = false;
+  /// Empty for a signal that does not end a process, or cannot be caught.
+  char Name[16] = "";
   struct sigaction Earlier = {};
 };
 
@@ -27,20 +27,15 @@ struct DeferredSignal {
 };
 
 struct Announcement {
-  std::string ShownPath;
-  pid_t Owner = getpid();
-  struct stat StandardError = {};
+  const Console *Shown;
+  const char *Path;
+  pid_t Owner;
 };
 } // namespace
 
-static FatalSignal FatalSignals[] = {
-    {"SIGSEGV", SIGSEGV, true}, {"SIGBUS", SIGBUS, true},
-    {"SIGILL", SIGILL, true},   {"SIGFPE", SIGFPE, true},
-    {"SIGABRT", SIGABRT, true}, {"SIGTRAP", SIGTRAP},
-    {"SIGINT", SIGINT},         {"SIGTERM", SIGTERM},
-    {"SIGHUP", SIGHUP},         {"SIGQUIT", SIGQUIT},
-    {"SIGXCPU", SIGXCPU}};
-static const Announcement *Announced;
+/// By number.
+static FatalSignal FatalSignals[NSIG];
+static Announcement Announced;
 static constinit std::atomic<bool> CatchesFatalSignals = false;
 
 static constinit thread_local bool IsForking
@@ -56,66 +51,98 @@ void deliverFatalSignals() {
     raise(Number);
 }
 
+static bool isCrash(int Number) {
+  return Number == SIGSEGV || Number == SIGBUS || Number == SIGILL ||
+         Number == SIGFPE || Number == SIGABRT;
+}
+
 static void announce(const char *Cause, int Error) {
-  struct stat Now;
-  // If the program closed standard error, that may be one of its own files.
-  if (!Announced || Announced->Owner != getpid() || Error == ESRCH ||
-      fstat(STDERR_FILENO, &Now) != 0 ||
-      Now.st_dev != Announced->StandardError.st_dev ||
-      Now.st_ino != Announced->StandardError.st_ino)
-    return;
-  for (const char *Text : {"jitscope: ", Cause,
-                           Error ? "; could not save the profile to "
-                                 : "; saved the profile so far to ",
-                           Announced->ShownPath.c_str(), "\n"})
-    if (write(STDERR_FILENO, Text, strlen(Text)) < 0)
-      return;
+  if (Announced.Shown && Announced.Owner == getpid() && Error != ESRCH)
+    Announced.Shown->say({"jitscope: ", Cause,
+                          Error ? "; could not save the profile to "
+                                : "; saved the profile so far to ",
+                          Announced.Path, "\n"});
+}
+
+/// Delivers it at once, ahead of any signal that has come in the meantime.
+static void raiseAgain(int Number) {
+  sigset_t Only;
+  sigemptyset(&Only);
+  sigaddset(&Only, Number);
+  raise(Number);
+  pthread_sigmask(SIG_UNBLOCK, &Only, nullptr);
 }
 
 static void saveAndDie(int Number, siginfo_t *Details, void *) {
-  int SavedErrno = errno;
-  for (const FatalSignal &Each : FatalSignals) {
-    if (Each.Number != Number)
-      continue;
-    struct sigaction Installed;
-    sigaction(Number, nullptr, &Installed);
-    // A later handler calls the one before it, as it would not the default.
-    if (!Each.IsCrash && Installed.sa_sigaction != saveAndDie)
-      break;
-    if (!Each.IsCrash && IsForking) {
-      Deferred = {getpid(), Number};
-      break;
-    }
-    if (!IsForking)
-      announce(Each.Name, keeper::saveBeforeDying(Each.Name));
-    sigaction(Number, &Each.Earlier, nullptr);
-    // A fault comes again by itself, with its details.
-    if (!Each.IsCrash || !Details || Details->si_code <= 0)
-      raise(Number);
+  const FatalSignal &Caught = FatalSignals[Number];
+  struct sigaction Installed;
+  sigaction(Number, nullptr, &Installed);
+  // A later handler calls the one before it, as it would not the default.
+  if (!isCrash(Number) && Installed.sa_sigaction != saveAndDie)
+    return;
+  if (!isCrash(Number) && IsForking) {
+    Deferred = {getpid(), Number};
+    return;
   }
+
+  int SavedErrno = errno;
+  if (!IsForking) {
+    haltOtherThreads();
+    announce(Caught.Name, keeper::saveBeforeDying(Caught.Name));
+  }
+  sigaction(Number, &Caught.Earlier, nullptr);
+  // A fault comes again by itself, with its details.
+  if (!isCrash(Number) || !Details || Details->si_code <= 0)
+    raiseAgain(Number);
   errno = SavedErrno;
 }
 
+/// Names the signals whose default is to end the process, as signal(7) has it.
+static void nameFatalSignals() {
+#define NAMED(Signal)                                                          \
+  {                                                                            \
+    Signal, #Signal                                                            \
+  }
+  constexpr std::pair<int, std::string_view> Standard[] = {
+      NAMED(SIGABRT), NAMED(SIGALRM),   NAMED(SIGBUS),  NAMED(SIGFPE),
+      NAMED(SIGHUP),  NAMED(SIGILL),    NAMED(SIGINT),  NAMED(SIGIO),
+      NAMED(SIGPIPE), NAMED(SIGPROF),   NAMED(SIGPWR),  NAMED(SIGQUIT),
+      NAMED(SIGSEGV), NAMED(SIGSTKFLT), NAMED(SIGSYS),  NAMED(SIGTERM),
+      NAMED(SIGTRAP), NAMED(SIGUSR1),   NAMED(SIGUSR2), NAMED(SIGVTALRM),
+      NAMED(SIGXCPU), NAMED(SIGXFSZ)};
+#undef NAMED
+  for (auto [Number, Name] : Standard)
+    Name.copy(FatalSignals[Number].Name, Name.size());
+  for (int Number = SIGRTMIN; Number <= SIGRTMAX; ++Number) {
+    auto &Name = FatalSignals[Number].Name;
+    std::to_chars(stpcpy(Name, "SIGRTMIN+"), std::end(Name), Number - SIGRTMIN);
+  }
+}
+
 void catchFatalSignals(bool AlsoHandledCrashes) {
+  if (!CatchesFatalSignals.exchange(true))
+    nameFatalSignals();
   struct sigaction Ours = {};
   Ours.sa_sigaction = saveAndDie;
   Ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   sigfillset(&Ours.sa_mask);
-  for (FatalSignal &Each : FatalSignals) {
+  // Linux ignores a signal to a container's first process, unless that has a
+  // handler for it, or has crashed.
+  bool OnlyCrashesEndIt = getpid() == 1;
+  for (int Number = 1; Number < NSIG; ++Number) {
     struct sigaction Now;
-    sigaction(Each.Number, nullptr, &Now);
-    if (Now.sa_handler == SIG_DFL ||
-        (AlsoHandledCrashes && Each.IsCrash && Now.sa_sigaction != saveAndDie))
-      sigaction(Each.Number, &Ours, &Each.Earlier);
+    if (!*FatalSignals[Number].Name || (OnlyCrashesEndIt && !isCrash(Number)) ||
+        sigaction(Number, nullptr, &Now) != 0)
+      continue;
+    if (Now.sa_handler == SIG_DFL || (AlsoHandledCrashes && isCrash(Number) &&
+                                      Now.sa_sigaction != saveAndDie))
+      sigaction(Number, &Ours, &FatalSignals[Number].Earlier);
   }
-  CatchesFatalSignals = true;
   addSignalStack();
 }
 
-void announceFatalSignals(const std::string &ShownPath) {
-  auto *Made = new Announcement{ShownPath};
-  fstat(STDERR_FILENO, &Made->StandardError);
-  Announced = Made;
+void announceFatalSignals(const Console *Shown, const char *Path) {
+  Announced = {Shown, Path, getpid()};
 }
 
 static void (*InterruptHandler)(int);

@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_RUNTIME_FATALSIGNALS_H
 #define JITSCOPE_RUNTIME_FATALSIGNALS_H
 
-#include <string>
+#include "runtime/Console.h"
 
 namespace jitscope::runtime {
 
@@ -12,8 +12,8 @@ namespace jitscope::runtime {
 /// \p AlsoHandledCrashes, the handlers of crashes run after ours.
 void catchFatalSignals(bool AlsoHandledCrashes = false);
 
-/// Tells the user of such a profile, on standard error as it is now.
-void announceFatalSignals(const std::string &ShownPath);
+/// Tells the user of such a profile, unless \p Shown is null. Both must last.
+void announceFatalSignals(const Console *Shown, const char *Path);
 
 /// Between these, the calling thread has paused the keeper, so it cannot wait
 /// for it. A signal mask would pass to the processes that the program starts.

@@ -4,6 +4,7 @@
 #include "runtime/AtomicFile.h"
 #include "runtime/Clock.h"
 #include "runtime/Process.h"
+#include "runtime/SignalScopes.h"
 
 #include <semaphore.h>
 #include <sys/syscall.h>
@@ -29,8 +30,7 @@ struct State {
   /// A handler sets this, and the thread clears it when it has saved.
   std::atomic<const char *> Cause = nullptr;
   std::atomic<int> Error = 0;
-  /// The file has the whole run, and must stay as it is.
-  bool IsWhole = false;
+  std::atomic<bool> IsFinishing = false;
   bool IsChild = false;
 };
 } // namespace
@@ -57,7 +57,7 @@ static bool shouldEnd() {
   std::unique_lock Lock(Own.Mutex);
   // A child that was forked from a thread ends with it, and runs no handler.
   if (const Recording *Kept = Shared.Kept;
-      Kept && Shared.IsChild && !Shared.IsWhole && Own.LiveThreads.empty()) {
+      Kept && Shared.IsChild && Own.LiveThreads.empty()) {
     Lock.unlock();
     save(*Kept, "");
     Lock.lock();
@@ -82,15 +82,12 @@ static void keepSaving() {
     const Recording *Kept = Shared.Kept;
     uint64_t StartNs = now();
     if (const char *Cause = Shared.Cause; Kept && Cause) {
-      if (!Shared.IsWhole)
-        Shared.Error = save(*Kept, Cause);
-      Shared.IsWhole = Shared.IsWhole || !*Cause;
+      Shared.Error = save(*Kept, Cause);
       // The process is about to end, and must not leave a checkpoint instead.
       Shared.NextCheckpointNs = now() + (3 * Second);
       Shared.Cause = nullptr;
     } else if (Kept && StartNs >= Shared.NextCheckpointNs) {
-      if (!Shared.IsWhole)
-        save(*Kept, Recording::Checkpoint);
+      save(*Kept, Recording::Checkpoint);
       Shared.NextCheckpointNs =
           StartNs + std::max(3 * Second, 10 * (now() - StartNs));
     } else {
@@ -111,7 +108,8 @@ static void startThreadIfNeeded() {
 
 static void waitForEnd() {
   sem_post(&Shared.Wake);
-  while (Shared.IsRunning)
+  // Another thread may have a new recording kept before this one looks again.
+  while (Shared.IsRunning && (!Shared.Kept || Shared.Pauses))
     std::this_thread::sleep_for(std::chrono::microseconds(20));
   waitUntilGone(Shared.ThreadId.exchange(0));
 }
@@ -122,7 +120,7 @@ void start(const Recording &Kept, std::filesystem::path Path, bool IsChild) {
     Shared.Kept = nullptr;
     Shared.IsRunning = false;
     Shared.Pauses = 0;
-    Shared.Cause = nullptr;
+    Shared.IsFinishing = false;
     sem_init(&Shared.Wake, 0, 0);
   }
   if (Shared.Kept || Shared.IsRunning)
@@ -130,7 +128,7 @@ void start(const Recording &Kept, std::filesystem::path Path, bool IsChild) {
   delete std::exchange(Shared.Path, new std::filesystem::path(std::move(Path)));
   Shared.NextCheckpointNs = now() + Second;
   Shared.IsChild = IsChild;
-  Shared.IsWhole = false;
+  Shared.Cause = nullptr;
   Shared.Owner = getpid();
   Shared.Kept = &Kept;
   startThreadIfNeeded();
@@ -143,21 +141,38 @@ void stop(const Recording &Kept) {
     waitForEnd();
 }
 
+int finish(const Recording &Kept, const std::function<int()> &SaveWhole) {
+  // A handler on this thread would wait for itself.
+  BlockedSignals Blocked;
+  Shared.IsFinishing = true;
+  stop(Kept);
+  int Error = SaveWhole();
+  Shared.IsFinishing = false;
+  return Error;
+}
+
 int saveBeforeDying(const char *Cause) {
-  if (Shared.Owner != getpid() || !Shared.Kept)
+  if (Shared.Owner != getpid())
     return ESRCH;
   const char *None = nullptr;
   Shared.Cause.compare_exchange_strong(None, Cause);
   sem_post(&Shared.Wake);
   // The thread may be stuck, on a lock in malloc that this one holds.
-  for (uint64_t GiveUpNs = now() + (10 * Second); Shared.Cause;) {
-    if (now() > GiveUpNs || !Shared.Kept ||
-        (!Shared.IsRunning && !Shared.Pauses))
-      return ETIMEDOUT;
+  for (uint64_t GiveUpNs = now() + (10 * Second); now() < GiveUpNs;) {
+    bool IsKept = Shared.Kept;
+    bool CanSave = Shared.IsRunning || Shared.Pauses;
+    if (!Shared.IsFinishing) {
+      if (!IsKept)
+        return ESRCH;
+      if (!Shared.Cause)
+        return Shared.Error;
+      if (!CanSave)
+        break;
+    }
     timespec Moment{0, 200'000};
     nanosleep(&Moment, nullptr);
   }
-  return Shared.Error;
+  return ETIMEDOUT;
 }
 
 void pause() {

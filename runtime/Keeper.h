@@ -12,6 +12,7 @@
 #include "runtime/Recording.h"
 
 #include <filesystem>
+#include <functional>
 
 namespace jitscope::runtime::keeper {
 
@@ -22,8 +23,12 @@ void start(const Recording &Kept, std::filesystem::path Path, bool IsChild);
 /// that is not being kept.
 void stop(const Recording &Kept);
 
-/// Writes the profile now; with an empty cause, for the last time. Returns 0 or
-/// an errno value. A signal handler may call this.
+/// Stops keeping it, and returns the result of \p SaveWhole. A signal that
+/// would end the process waits for that, or only a checkpoint would be left.
+int finish(const Recording &Kept, const std::function<int()> &SaveWhole);
+
+/// Writes the profile now. Returns 0 or an errno value, which is ESRCH if there
+/// was nothing to write. A signal handler may call this.
 int saveBeforeDying(const char *Cause);
 
 /// The thread ends, and starts again.

@@ -1,6 +1,7 @@
 //===- OutputPath.cpp - Where a profile goes ------------------------------===//
 
 #include "runtime/OutputPath.h"
+#include "runtime/Stream.h"
 
 #include <cstring>
 #include <sys/utsname.h>
@@ -37,10 +38,10 @@ std::filesystem::path resolveOutputPath(std::string Pattern) {
   std::filesystem::path Path = std::filesystem::absolute(Pattern);
   std::error_code Missing;
   std::filesystem::file_status Existing = status(Path, Missing);
-  bool IsDevice = exists(Existing) && !is_regular_file(Existing);
+  bool IsStream = isStream(Path);
   errno = EISDIR;
   if (is_directory(Existing) ||
-      access((IsDevice ? Path : Path.parent_path() / ".").c_str(), W_OK) != 0)
+      access((IsStream ? Path : Path.parent_path() / ".").c_str(), W_OK) != 0)
     throw std::runtime_error("cannot write " + Pattern + ": " +
                              strerror(errno));
   return Path;

@@ -56,8 +56,8 @@ void __jitscope_chunk_begin(jitscope_launch *Launch,
     Thread &Self = Process::get().getThisThread();
     Node &Root = *getService(Self, Launch->launcher).Root;
     Chunk->start_ns = now();
-    if (Timeline *Buffer = ActiveTimeline)
-      Self.Spans.enter(*Buffer, Root, /*FollowsUnseen=*/true, Chunk->start_ns);
+    if (Process::followTimeline(Self))
+      Self.Spans.enter(Root, /*FollowsUnseen=*/true, Chunk->start_ns);
     Chunk->interrupted = Self.Tree.moveToRoot(Root, Chunk->start_ns);
   } catch (const std::exception &) {
     LostCalls.fetch_add(1, std::memory_order_relaxed);

@@ -70,13 +70,13 @@ static jitscope_token enter(const jitscope_function &Function) {
 
   if (Callee->isCounted())
     return Tree.enterCounted(*Callee);
+  bool HasTimeline = Process::followTimeline(Self);
   uint64_t Now = Self.Clock.now();
-  Timeline *Buffer = ActiveTimeline.load(std::memory_order_acquire);
-  if (Tree.isHotAndShort(*Callee, Now) && !(Buffer && Callee->IsOutermost) &&
-      stopTiming(Tree, *Callee))
+  if (Tree.isHotAndShort(*Callee, Now) &&
+      !(HasTimeline && Callee->IsOutermost) && stopTiming(Tree, *Callee))
     return Tree.enterCounted(*Callee);
-  if (Buffer)
-    Self.Spans.enter(*Buffer, *Callee, Tree.getOwner()->SharesTime, Now);
+  if (HasTimeline)
+    Self.Spans.enter(*Callee, Tree.getOwner()->SharesTime, Now);
   return Tree.enterTimed(*Callee, Now);
 }
 

@@ -8,6 +8,7 @@
 
 #include <system_error>
 #include <unistd.h>
+#include <utility>
 
 namespace jitscope::runtime {
 
@@ -59,23 +60,54 @@ Process::Process() {
   return *Locals.Recorded;
 }
 
+[[gnu::noinline]] bool Process::followNewTimeline(Thread &Self) {
+  std::scoped_lock Lock(Mutex);
+  Self.Spans.follow(SharedTimeline);
+  return SharedTimeline != nullptr;
+}
+
+void Process::addTimelineUser(uint64_t Bytes) {
+  if (TimelineUsers == 0)
+    SharedTimeline = std::make_shared<Timeline>(Bytes);
+  ActiveTimeline = SharedTimeline.get();
+  ++TimelineUsers;
+}
+
+void Process::removeTimelineUser() {
+  if (--TimelineUsers > 0)
+    return;
+  ActiveTimeline = nullptr;
+  std::exchange(SharedTimeline, nullptr)->release();
+  // Each of the others lets go when it ends, or meets the next timeline.
+  for (Thread &T : Threads)
+    if (T.EndedNs || &T == Locals.Recorded)
+      T.Spans.follow(nullptr);
+}
+
+void Process::offerForReuse(Thread &T) {
+  if (T.EndedNs && T.Index >= MaxThreads && !T.OwnRecordings &&
+      !T.Compilations.isCompiling())
+    Reusable.push_back(&T);
+}
+
 void Process::onThreadEnd(void *Self) {
   Locals.Unavailable = true;
   if (!Locals.Recorded)
     return;
   auto &Shared = *static_cast<Process *>(Self);
+  Thread &Ended = *Locals.Recorded;
   std::scoped_lock Lock(Shared.Mutex);
-  stopSamplingLines(Shared, *Locals.Recorded);
-  uint64_t Now = Locals.Recorded->EndedNs = now();
-  Locals.Recorded->Tree.charge(Now);
-  Locals.Recorded->Spans.unwindTo(Locals.Recorded->Tree.getNodes().front(),
-                                  Now);
-  Locals.Recorded->Tree.close();
-  std::erase(Shared.LiveThreads, Locals.Recorded);
-  if (Thread *Ended = Locals.Recorded; Ended->Index >= MaxThreads &&
-                                       !Ended->HasStartedRecording &&
-                                       !Ended->Compilations.isCompiling())
-    Shared.Reusable.push_back(Ended);
+  stopSamplingLines(Shared, Ended);
+  Ended.removeTimer();
+  uint64_t Now = Ended.EndedNs = now();
+  Ended.TakingTurns.endWaits(Now);
+  Ended.Tree.charge(Now);
+  Ended.Spans.unwindTo(Ended.Tree.getNodes().front(), Now);
+  if (Ended.Spans.getFollowed() != ActiveTimeline)
+    Ended.Spans.follow(nullptr);
+  Ended.Tree.close();
+  std::erase(Shared.LiveThreads, &Ended);
+  Shared.offerForReuse(Ended);
   removeSignalStack();
   if (Shared.LiveThreads.empty())
     keeper::followThreads();
@@ -84,19 +116,20 @@ void Process::onThreadEnd(void *Self) {
 }
 
 void Process::forgetOtherThreads() {
-  for (Thread *T : LiveThreads)
+  for (Thread *T : LiveThreads) {
+    T->TakingTurns.endWaits(now());
     if (T != Locals.Recorded)
       T->Tree.close();
+  }
   std::erase_if(LiveThreads, [](Thread *T) { return T != Locals.Recorded; });
   // A child has none of its parent's timers.
   if (Thread *Self = Locals.Recorded) {
     Self->SystemId = Self->LiveId = gettid();
-    Self->Timer = nullptr;
+    Self->removeTimer();
   }
   Sampling.resetAfterFork();
-  if (Timeline *Inherited = ActiveTimeline.exchange(nullptr))
-    Inherited->release();
-  TimelineUsers = 0;
+  while (TimelineUsers > 0)
+    removeTimelineUser();
 }
 
 void waitUntilGone(pid_t ThreadId) {

@@ -33,6 +33,23 @@ struct Process {
   /// The calling thread's record, which is created on first use.
   Thread &getThisThread();
 
+  /// Returns whether a timeline is being kept. If so, the calling thread may
+  /// write spans. It must not hold the mutex.
+  static bool followTimeline(Thread &Self) {
+    const Timeline *Active = ActiveTimeline.load(std::memory_order_relaxed);
+    return Active && (Self.Spans.getFollowed() == Active ||
+                      get().followNewTimeline(Self));
+  }
+
+  /// The caller holds the mutex. Overlapping recordings share one timeline.
+  void addTimelineUser(uint64_t Bytes);
+  void removeTimelineUser();
+  const Timeline &getTimeline() const { return *SharedTimeline; }
+
+  /// The caller holds the mutex. Lets a new thread take over the records of
+  /// \p T, if it has ended, and no recording needs them as its main thread.
+  void offerForReuse(Thread &T);
+
   /// Guards the members below, and every thread's list of nodes, samples,
   /// counters and compilations. A probe takes it only to add a node or to stop
   /// timing one.
@@ -52,15 +69,16 @@ struct Process {
   std::atomic<uint64_t> NodeCount = 0;
   std::atomic<uint64_t> AddingNodesNs = 0;
   uint32_t LauncherCount = 0;
-  /// The recordings that share the active timeline.
-  unsigned TimelineUsers = 0;
   bool HasEverRecorded = false;
 
 private:
   Process();
   static void onThreadEnd(void *Self);
   void forgetOtherThreads();
+  bool followNewTimeline(Thread &Self);
 
+  std::shared_ptr<Timeline> SharedTimeline;
+  unsigned TimelineUsers = 0;
   pthread_key_t ThreadEndKey = 0;
 };
 

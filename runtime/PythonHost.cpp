@@ -1,11 +1,8 @@
 //===- PythonHost.cpp - Entry points for our Python package alone ---------===//
-//
-// These are no part of the public ABI, so no header declares them.
-//
-//===----------------------------------------------------------------------===//
 
 #include "runtime/Clock.h"
 #include "runtime/Guarded.h"
+#include "runtime/Host.h"
 #include "runtime/Process.h"
 #include "runtime/Roles.h"
 
@@ -15,8 +12,7 @@ using namespace jitscope::runtime;
 
 static int addActivityToThisThread(const jitscope_function &Described,
                                    uint64_t StartNs, uint64_t EndNs) {
-  Timeline *Buffer = ActiveTimeline;
-  if (!Buffer || Locals.Unavailable)
+  if (!ActiveTimeline || Locals.Unavailable)
     return 0;
   return guarded([&] {
     Thread &Self = Process::get().getThisThread();
@@ -26,23 +22,18 @@ static int addActivityToThisThread(const jitscope_function &Described,
       uint32_t Index = Process::get().Functions.intern(Described);
       Known = Self.Activities.emplace(Described.id, Index).first;
     }
-    Self.Spans.addActivity(*Buffer, Known->second, StartNs, EndNs);
+    if (Process::followTimeline(Self))
+      Self.Spans.addActivity(Known->second, StartNs, EndNs);
     return 0;
   });
 }
 
-extern "C" {
-
-/// Puts something that has just ended on the timeline, and not in the tree.
-JITSCOPE_API int __jitscope_add_activity(const jitscope_function *Described,
-                                         uint64_t StartNs,
-                                         uint64_t EndNs) noexcept {
+int __jitscope_add_activity(const jitscope_function *Described,
+                            uint64_t StartNs, uint64_t EndNs) noexcept {
   return addActivityToThisThread(*Described, StartNs, EndNs);
 }
 
-/// An item of gc.callbacks. One written in Python could receive the user's
-/// Ctrl-C, which the collector would then ignore.
-JITSCOPE_API void __jitscope_collecting(const wchar_t *Phase, void *) noexcept {
+void __jitscope_collecting(const wchar_t *Phase, void *) noexcept {
   static constexpr jitscope_function Collector = {
       .id = 1, .name = "garbage collection", .role = CollectorRole};
   // Collections do not overlap.
@@ -53,11 +44,8 @@ JITSCOPE_API void __jitscope_collecting(const wchar_t *Phase, void *) noexcept {
     addActivityToThisThread(Collector, std::exchange(StartNs, 0), now());
 }
 
-/// Like jitscope_compile_begin. But if the compilation that ended last on this
-/// thread was of the same function, this goes on with it, as the new `Part`.
-JITSCOPE_API int __jitscope_compile_resume(const jitscope_function *Compiled,
-                                           const char *Part,
-                                           const char *Phase) noexcept {
+int __jitscope_compile_resume(const jitscope_function *Compiled,
+                              const char *Part, const char *Phase) noexcept {
   bool Resumed = false;
   if (Locals.Recorded && !Locals.Unavailable)
     guarded([&] {
@@ -69,8 +57,7 @@ JITSCOPE_API int __jitscope_compile_resume(const jitscope_function *Compiled,
   return Resumed ? 0 : jitscope_compile_begin(Compiled, Part, Phase);
 }
 
-/// Fills in this thread's index, its current node and its open compilation.
-JITSCOPE_API int __jitscope_locate(uint64_t Where[3]) noexcept {
+int __jitscope_locate(uint64_t Where[3]) noexcept {
   if (Locals.Unavailable)
     return EDEADLK;
   return guarded([&] {
@@ -82,4 +69,23 @@ JITSCOPE_API int __jitscope_locate(uint64_t Where[3]) noexcept {
     return 0;
   });
 }
+
+template <typename ActionT> static int withTasks(ActionT Action) {
+  if (Locals.Unavailable)
+    return EDEADLK;
+  return guarded([&] {
+    Thread &Self = Process::get().getThisThread();
+    std::scoped_lock Lock(Process::get().Mutex);
+    Action(Self.TakingTurns, Self.Clock.now());
+    return 0;
+  });
+}
+
+int __jitscope_enter_task(uint64_t Id) noexcept {
+  return withTasks([&](Tasks &All, uint64_t Now) { All.enter(Id, Now); });
+}
+
+int __jitscope_leave_task(int HasOpenRegions) noexcept {
+  return withTasks(
+      [&](Tasks &All, uint64_t Now) { All.leave(HasOpenRegions != 0, Now); });
 }

@@ -1,26 +1,19 @@
 //===- PythonProcess.cpp - How our Python package saves and forks ---------===//
-//
-// These are no part of the public ABI, so no header declares them.
-//
-//===----------------------------------------------------------------------===//
 
-#include "runtime/Clock.h"
 #include "runtime/FatalSignals.h"
 #include "runtime/Guarded.h"
 #include "runtime/Handle.h"
+#include "runtime/Host.h"
 #include "runtime/Keeper.h"
 #include "runtime/OutputPath.h"
 #include "runtime/Process.h"
+#include "runtime/ProgramRun.h"
 
 #include <cstring>
 
 using namespace jitscope::runtime;
 
-extern "C" {
-
-/// Returns the path, or the cause of a failure. Release it with jitscope_free.
-JITSCOPE_API char *__jitscope_resolve_output(const char *Pattern,
-                                             int *Failed) noexcept {
+char *__jitscope_resolve_output(const char *Pattern, int *Failed) noexcept {
   try {
     *Failed = 0;
     return strdup(resolveOutputPath(Pattern).c_str());
@@ -30,61 +23,56 @@ JITSCOPE_API char *__jitscope_resolve_output(const char *Pattern,
   }
 }
 
-JITSCOPE_API int __jitscope_keep_child_saved(jitscope_recording *Active,
-                                             const char *Path) noexcept {
+int __jitscope_begin_run(jitscope_recording *Active, const char *Path,
+                         const char *ShownPath, const char *Page,
+                         const char *Command, int Quiet, int IsChild) noexcept {
   return guarded([&] {
-    keeper::start(*Active, Path, /*IsChild=*/true);
-    catchFatalSignals();
+    std::shared_ptr<Recording> Found = findRecording(Active);
+    if (Found)
+      program::begin(
+          Found, {Path, ShownPath, Page, Command, Quiet != 0, IsChild != 0});
+    return Found ? 0 : EINVAL;
+  });
+}
+
+void __jitscope_end_run(const char *Cause) noexcept {
+  guarded([&] {
+    program::end(Cause);
     return 0;
   });
 }
 
-/// A pool's SIGTERM often comes just as its worker is ending. So the keeper
-/// does a child's last write too, and the signal waits for it. \p Cause must
-/// last.
-JITSCOPE_API int __jitscope_save_now(const char *Cause) noexcept {
+void __jitscope_exit_now(int Status, const char *Cause) noexcept {
+  program::exitNow(Status, Cause);
+}
+
+int __jitscope_save_now(const char *Cause) noexcept {
   return keeper::saveBeforeDying(Cause);
 }
 
-/// \p ShownPath is null, or is to be named when a signal has saved the profile.
-JITSCOPE_API int __jitscope_catch_signals(int AlsoHandledCrashes,
-                                          const char *ShownPath) noexcept {
+void __jitscope_say(const char *Text) noexcept {
+  program::getConsole().say({Text});
+}
+
+int __jitscope_catch_signals(int AlsoHandledCrashes) noexcept {
   return guarded([&] {
     catchFatalSignals(AlsoHandledCrashes);
     watchInterrupts();
-    if (ShownPath)
-      announceFatalSignals(ShownPath);
     return 0;
   });
 }
 
-JITSCOPE_API int __jitscope_add_children(jitscope_recording *Active,
-                                         const char *Folder) noexcept {
-  return guarded([&] {
-    Active->addChildren(Folder);
-    return 0;
-  });
+int __jitscope_add_children(jitscope_recording *Active,
+                            const char *Folder) noexcept {
+  return withRecording(Active, [&](Recording &R) { R.addChildren(Folder); });
 }
 
-/// XLA holds calls that a checkpoint cannot see.
-JITSCOPE_API void
-__jitscope_expect_imports(jitscope_recording *Active) noexcept {
-  Active->expectImports();
+int __jitscope_expect_child(jitscope_recording *Active,
+                            const char *Path) noexcept {
+  return withRecording(Active, [&](Recording &R) { R.expectChild(Path); });
 }
 
-/// Like jitscope_snapshot, of a run that \p Cause has cut short.
-JITSCOPE_API char *__jitscope_snapshot_incomplete(jitscope_recording *Active,
-                                                  const char *Cause) noexcept {
-  char *Contents = nullptr;
-  guarded([&] {
-    Contents = strdup(Active->format(Cause).c_str());
-    return 0;
-  });
-  return Contents;
-}
-
-/// Python warns of a fork in a process with threads, so ours end meanwhile.
-JITSCOPE_API void __jitscope_before_fork() noexcept {
+void __jitscope_before_fork() noexcept {
   deferFatalSignals();
   guarded([] {
     keeper::pause();
@@ -93,12 +81,11 @@ JITSCOPE_API void __jitscope_before_fork() noexcept {
   });
 }
 
-JITSCOPE_API void __jitscope_after_fork() noexcept {
+void __jitscope_after_fork() noexcept {
   guarded([] {
     Process::get().Sampling.resume();
     keeper::resume();
     return 0;
   });
   deliverFatalSignals();
-}
 }

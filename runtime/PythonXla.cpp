@@ -7,27 +7,29 @@
 
 #include "runtime/Guarded.h"
 #include "runtime/Handle.h"
+#include "runtime/Host.h"
 #include "runtime/Process.h"
 #include "runtime/xla/Importer.h"
 
 using namespace jitscope::runtime;
 using namespace jitscope::runtime::xla;
 
-extern "C" {
-
-/// Fills \p Found with the numbers of events, calls and kernels.
-JITSCOPE_API int __jitscope_import_xla(jitscope_recording *const *Recordings,
-                                       uint64_t RecordingCount,
-                                       const char *Serialised, uint64_t Size,
-                                       uint64_t Found[3]) noexcept {
+int __jitscope_import_xla(jitscope_recording *const *Recordings,
+                          uint64_t RecordingCount, const char *Serialised,
+                          uint64_t Size, uint64_t Found[3]) noexcept {
   return guarded([&] {
     static auto &Earlier = *new History;
     Trace Events = readTrace({Serialised, Size});
     std::vector<Run> Runs = findRuns(Events);
 
+    std::vector<std::shared_ptr<Recording>> Open;
+    for (jitscope_recording *Each : std::span(Recordings, RecordingCount))
+      if (std::shared_ptr<Recording> Running = findRecording(Each))
+        Open.push_back(std::move(Running));
+
     std::scoped_lock Lock(Process::get().Mutex);
     auto Added = std::make_shared<Import>(importRuns(Events, Runs, Earlier));
-    for (jitscope_recording *Each : std::span(Recordings, RecordingCount))
+    for (const std::shared_ptr<Recording> &Each : Open)
       Each->addImport(Added);
     Found[0] = Added->Events;
     Found[1] = Found[2] = 0;
@@ -39,8 +41,8 @@ JITSCOPE_API int __jitscope_import_xla(jitscope_recording *const *Recordings,
   });
 }
 
-JITSCOPE_API uint64_t __jitscope_read_program_id(const char *Module,
-                                                 uint64_t Size) noexcept {
+uint64_t __jitscope_read_program_id(const char *Module,
+                                    uint64_t Size) noexcept {
   uint64_t Id = UINT64_MAX;
   guarded([&] {
     Id = readProgramId({Module, Size});
@@ -49,12 +51,12 @@ JITSCOPE_API uint64_t __jitscope_read_program_id(const char *Module,
   return Id;
 }
 
-/// Says why some of XLA's calls were not traced, so that no count is exact.
-JITSCOPE_API int __jitscope_lose_xla_calls(jitscope_recording *Active,
-                                           const char *Reason) noexcept {
-  return guarded([&] {
-    Active->markImportsIncomplete(Reason);
-    return 0;
-  });
+int __jitscope_lose_xla_calls(jitscope_recording *Active,
+                              const char *Reason) noexcept {
+  return withRecording(Active,
+                       [&](Recording &R) { R.markImportsIncomplete(Reason); });
 }
+
+int __jitscope_expect_imports(jitscope_recording *Active) noexcept {
+  return withRecording(Active, [](Recording &R) { R.expectImports(); });
 }

@@ -7,9 +7,11 @@
 #include "runtime/FatalSignals.h"
 #include "runtime/Guarded.h"
 #include "runtime/Handle.h"
+#include "runtime/Host.h"
 #include "runtime/Keeper.h"
 #include "runtime/Process.h"
 #include "runtime/Roles.h"
+#include "runtime/Stream.h"
 
 #include <cstring>
 
@@ -23,14 +25,13 @@ template <typename ActionT> static int withCompileLog(ActionT Action) {
   return guarded([&] {
     Process &Shared = Process::get();
     Thread &Self = Shared.getThisThread();
+    bool HasTimeline = Process::followTimeline(Self);
     std::scoped_lock Lock(Shared.Mutex);
     uint64_t Now = now();
-    if (Timeline *Buffer = ActiveTimeline;
-        Buffer && Self.Compilations.isCompiling()) {
+    if (HasTimeline && Self.Compilations.isCompiling()) {
       auto [Name, SinceNs] = Self.Compilations.getOpenPhase();
       Function Phase{.Name = Name, .Role = PhaseRole};
-      Self.Spans.addActivity(*Buffer, Shared.Functions.intern(Phase), SinceNs,
-                             Now);
+      Self.Spans.addActivity(Shared.Functions.intern(Phase), SinceNs, Now);
     }
     return Action(Self.Compilations, Now);
   });
@@ -41,56 +42,51 @@ jitscope_recording *jitscope_start() noexcept {
     return nullptr;
   jitscope_recording *Started = nullptr;
   guarded([&] {
-    Started = new jitscope_recording;
+    Started = openRecording();
     return 0;
   });
   return Started;
 }
 
 void jitscope_stop(jitscope_recording *Active) noexcept {
-  RuntimeScope Scope;
-  if (Active)
-    keeper::stop(*Active);
-  delete Active;
+  guarded([&] {
+    closeRecording(Active);
+    return 0;
+  });
 }
 
 int jitscope_keep_timeline(jitscope_recording *Active,
                            uint64_t Bytes) noexcept {
   constexpr uint64_t DefaultBytes = 32 << 20;
-  if (!Active)
-    return EINVAL;
-  return guarded([&] {
-    Active->keepTimeline(Bytes ? Bytes : DefaultBytes);
-    return 0;
+  return withRecording(Active, [&](Recording &R) {
+    R.keepTimeline(Bytes ? Bytes : DefaultBytes);
   });
 }
 
 int jitscope_set_property(jitscope_recording *Active, const char *Key,
                           const char *Value) noexcept {
-  if (!Active || !Key || !Value)
+  if (!Key || !Value)
     return EINVAL;
-  return guarded([&] {
-    Active->setProperty(Key, Value);
-    return 0;
-  });
+  return withRecording(Active,
+                       [&](Recording &R) { R.setProperty(Key, Value); });
 }
 
 int jitscope_warn(jitscope_recording *Active, const char *Text) noexcept {
-  if (!Active || !Text)
+  if (!Text)
     return EINVAL;
-  return guarded([&] {
-    Active->warn(Text);
-    return 0;
-  });
+  return withRecording(Active, [&](Recording &R) { R.warn(Text); });
 }
 
 char *jitscope_snapshot(jitscope_recording *Active) noexcept {
+  return __jitscope_snapshot_incomplete(Active, "");
+}
+
+char *__jitscope_snapshot_incomplete(jitscope_recording *Active,
+                                     const char *Cause) noexcept {
   char *Contents = nullptr;
-  if (Active)
-    guarded([&] {
-      Contents = strdup(Active->format().c_str());
-      return 0;
-    });
+  withRecording(Active, [&](Recording &R) {
+    Contents = strdup(R.format(Cause).c_str());
+  });
   return Contents;
 }
 
@@ -103,19 +99,13 @@ int jitscope_write(const char *Snapshot, const char *Path) noexcept {
 }
 
 int jitscope_keep_saved(jitscope_recording *Active, const char *Path) noexcept {
-  if (!Active)
-    return EINVAL;
-  return guarded([&] {
-    std::error_code Missing;
+  return withRecording(Active, [&](Recording &R) {
     if (!Path) {
-      keeper::stop(*Active);
-    } else if (!std::filesystem::is_other(Path, Missing)) {
-      // A pipe or a device cannot take back what it was given.
-      keeper::start(*Active, std::filesystem::absolute(Path),
-                    /*IsChild=*/false);
+      keeper::stop(R);
+    } else if (!isStream(Path)) {
+      keeper::start(R, std::filesystem::absolute(Path), /*IsChild=*/false);
       catchFatalSignals();
     }
-    return 0;
   });
 }
 

@@ -1,10 +1,10 @@
 //===- Recording.cpp - What has happened since some moment ----------------===//
 
 #include "runtime/Recording.h"
-#include "runtime/Children.h"
 #include "runtime/Clock.h"
 #include "runtime/Process.h"
 #include "runtime/ProfileWriter.h"
+#include "runtime/Pruning.h"
 #include "runtime/Roles.h"
 
 #include <algorithm>
@@ -16,7 +16,6 @@ Recording::Recording() {
   Process &Shared = Process::get();
   Thread &Main = Shared.getThisThread();
   std::scoped_lock Lock(Shared.Mutex);
-  Main.HasStartedRecording = true;
   Start.SystemId = getpid();
   Start.StartNs = now();
   Start.StartUnixNs = now(CLOCK_REALTIME);
@@ -28,6 +27,7 @@ Recording::Recording() {
       Start.MainThread = Start.Threads.size();
     Start.Threads.push_back(ThreadSnapshot::take(T, Start.StartNs));
   }
+  ++Main.OwnRecordings;
   Shared.HasEverRecorded = true;
   if (!Shared.Sampling.addRecording())
     Start.Warnings.emplace_back("the sampling thread could not start, so the "
@@ -40,8 +40,11 @@ Recording::~Recording() {
   if (Start.SystemId != getpid())
     return;
   Shared.Sampling.removeRecording();
-  if (TimelineStartNs && --Shared.TimelineUsers == 0)
-    ActiveTimeline.exchange(nullptr)->release();
+  if (TimelineStartNs)
+    Shared.removeTimelineUser();
+  Thread &Main = Shared.Threads[Start.MainThread];
+  --Main.OwnRecordings;
+  Shared.offerForReuse(Main);
 }
 
 void Recording::setProperty(const std::string &Key, std::string Value) {
@@ -58,14 +61,11 @@ void Recording::warn(std::string Text) {
 void Recording::keepTimeline(uint64_t Bytes) {
   Process &Shared = Process::get();
   std::scoped_lock Lock(Shared.Mutex);
-  if (TimelineStartNs)
+  if (TimelineStartNs || Start.SystemId != getpid())
     return;
   uint64_t Now = now();
-  // Never freed, as a probe may be about to use it.
-  if (Shared.TimelineUsers == 0)
-    ActiveTimeline = new Timeline(Bytes);
+  Shared.addTimelineUser(Bytes);
   TimelineStartNs = Now;
-  ++Shared.TimelineUsers;
   for (Thread *Live : Shared.LiveThreads)
     Live->Tree.timeOutermostCalls();
 }
@@ -78,7 +78,7 @@ void Recording::markImportsIncomplete(std::string Reason) {
 /// Takes the spans that were open at some time from \p StartNs to \p Now. The
 /// caller holds the process's mutex.
 static void copySpans(ProcessSnapshot &Result, uint64_t StartNs, uint64_t Now) {
-  const Timeline &Buffer = *ActiveTimeline;
+  const Timeline &Buffer = Process::get().getTimeline();
   Result.TimelineBytes = Buffer.getBytes();
   std::map<const SpanWriter *, std::vector<const Timeline::Page *>> Pages;
   for (const Timeline::Page &P : Buffer.getTakenPages())
@@ -99,8 +99,20 @@ static void copySpans(ProcessSnapshot &Result, uint64_t StartNs, uint64_t Now) {
 
 void Recording::addChildren(std::string Folder) {
   std::scoped_lock Lock(Process::get().Mutex);
-  ChildrenFolder = std::move(Folder);
+  Children.Folder = std::move(Folder);
 }
+
+void Recording::expectChild(std::string Path) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  Children.Expected.push_back(std::move(Path));
+}
+
+ChildProfiles Recording::getChildren() const {
+  std::scoped_lock Lock(Process::get().Mutex);
+  return Children;
+}
+
+void Recording::removeChildren() const { getChildren().removeFolder(); }
 
 /// Python raises its exception only once the open calls have returned.
 static void noteOpenCalls(ProcessSnapshot &Result, bool WasInterrupted) {
@@ -115,27 +127,19 @@ static void noteOpenCalls(ProcessSnapshot &Result, bool WasInterrupted) {
 }
 
 /// Gives the calls that were past a limit a row of their own.
-static void addOverflowNodes(ProcessSnapshot &Result) {
-  size_t Index = Result.Functions.size();
-  for (ThreadSnapshot &T : Result.Threads) {
-    if (!T.OverflowCalls)
-      continue;
-    Result.Functions.resize(Index + 1, {.Name = "(overflow)"});
-    T.Nodes.push_back({.Parent = 0,
-                       .Target = uint32_t(T.Nodes.size()),
-                       .Function = uint32_t(Index),
-                       .Calls = T.OverflowCalls,
-                       .TimedCalls = T.OverflowCalls});
-  }
+static void addOverflowNode(ThreadSnapshot &T) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  T.Nodes.push_back({.Parent = 0,
+                     .Target = uint32_t(T.Nodes.size()),
+                     .Function = Process::get().Functions.intern(
+                         Function{.Name = "(overflow)"}),
+                     .Calls = T.OverflowCalls,
+                     .TimedCalls = T.OverflowCalls});
 }
 
 std::string Recording::format(std::string_view Cause) const {
   std::string Profile = formatProfile(takeSnapshot(Cause));
-  std::unique_lock Lock(Process::get().Mutex);
-  std::string Folder = ChildrenFolder;
-  Lock.unlock();
-  if (!Folder.empty())
-    addChildProfiles(Profile, Folder);
+  getChildren().appendTo(Profile);
   return Profile;
 }
 
@@ -152,7 +156,6 @@ ProcessSnapshot Recording::takeSnapshot(std::string_view Cause) const {
                              Shared.AddingNodesNs - Start.AddingNodesNs,
                          .Properties = Start.Properties,
                          .Warnings = Start.Warnings,
-                         .Functions = Shared.Functions.getAll(),
                          .Blocks = Shared.Blocks,
                          .LineModes = Shared.LineModes,
                          .Places = Shared.Code.getSampled(),
@@ -175,23 +178,29 @@ ProcessSnapshot Recording::takeSnapshot(std::string_view Cause) const {
   if (Shared.LineSamplingFailures > Start.LineSamplingFailures)
     Result.Warnings.emplace_back(
         "some lines were not sampled, for lack of a free signal or a timer");
-  for (Function &F : Result.Functions)
-    if ((F.Role == ProgramRole || F.Role == KernelRole) &&
-        !WhyIncomplete.empty()) {
-      F.Skipped = WhyIncomplete;
-      F.CalledDirectly = true;
-    }
   std::vector<std::shared_ptr<const Import>> ImportsSoFar = Imports;
   Lock.unlock();
 
   Result.Costs = measureProbeCosts();
   for (size_t I = 0; I < Start.Threads.size(); ++I)
     Result.Threads[I].subtract(Start.Threads[I]);
-  addOverflowNodes(Result);
   for (const std::shared_ptr<const Import> &Each : ImportsSoFar)
     runtime::addImport(Result, *Each);
-  for (ThreadSnapshot &T : Result.Threads)
+  for (ThreadSnapshot &T : Result.Threads) {
+    if (T.OverflowCalls)
+      addOverflowNode(T);
     T.dropIdleNodes();
+  }
+
+  Lock.lock();
+  keepWhatIsUsed(Result, Shared.Functions.getAll());
+  Lock.unlock();
+  for (Function &F : Result.Functions)
+    if ((F.Role == ProgramRole || F.Role == KernelRole) &&
+        !WhyIncomplete.empty()) {
+      F.Skipped = WhyIncomplete;
+      F.CalledDirectly = true;
+    }
   return Result;
 }
 

@@ -4,6 +4,7 @@
 #define JITSCOPE_RUNTIME_RECORDING_H
 
 #include "runtime/Calibration.h"
+#include "runtime/Children.h"
 #include "runtime/CodeMap.h"
 #include "runtime/Import.h"
 #include "runtime/SourceTable.h"
@@ -57,7 +58,11 @@ public:
   void markImportsIncomplete(std::string Reason);
 
   void expectImports() { ExpectsImports = true; }
+
+  /// Children.h explains these.
   void addChildren(std::string Folder);
+  void expectChild(std::string Path);
+  void removeChildren() const;
 
   /// The cause that a profile has while its program is still running.
   static constexpr const char *Checkpoint = "checkpoint";
@@ -67,6 +72,7 @@ public:
 
 private:
   ProcessSnapshot takeSnapshot(std::string_view Cause) const;
+  ChildProfiles getChildren() const;
 
   /// The figures at the start, and the properties and warnings so far.
   ProcessSnapshot Start;
@@ -75,7 +81,7 @@ private:
   std::vector<std::shared_ptr<const Import>> Imports;
   std::string WhyImportsAreIncomplete;
   std::atomic<bool> ExpectsImports = false;
-  std::string ChildrenFolder;
+  ChildProfiles Children;
 };
 
 } // namespace jitscope::runtime

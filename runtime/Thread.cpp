@@ -18,7 +18,6 @@ void Thread::takeOver(jitscope_node *&Slot, uint64_t Now) {
   Handle = pthread_self();
   EndedNs = 0;
   InterruptedIn = nullptr;
-  Timer = nullptr;
   Tree.reopen(Slot, Now);
   Spans.startAnew();
 }
@@ -27,6 +26,12 @@ void Thread::takeSample(uint64_t WeightNs) {
   std::optional<CallTree::Position> Where = Tree.sample();
   if (Where && observe(Where->Owner->SharesTime))
     Samples[{Where->Owner->Index, Where->Current->Index}].add(WeightNs);
+}
+
+void Thread::removeTimer() {
+  CpuTimer *Removed = Timer;
+  publish(Timer, nullptr);
+  delete Removed;
 }
 
 CpuTimer &Thread::addTimer() {

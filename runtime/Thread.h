@@ -7,6 +7,7 @@
 #include "runtime/CallTree.h"
 #include "runtime/CompileLog.h"
 #include "runtime/CpuTimer.h"
+#include "runtime/Tasks.h"
 #include "runtime/ThreadClock.h"
 #include "runtime/Timeline.h"
 
@@ -38,6 +39,8 @@ struct Thread {
   /// Null until its lines are first sampled. The signal handler reads this.
   CpuTimer *getTimer() const { return observe(Timer); }
   CpuTimer &addTimer();
+  /// Only the thread itself may call this, so its handler is not running.
+  void removeTimer();
 
   /// In Process::Threads.
   size_t Index = 0;
@@ -47,7 +50,8 @@ struct Thread {
   pid_t LiveId = 0;
   /// 0 while it lives.
   uint64_t EndedNs = 0;
-  bool HasStartedRecording = false;
+  /// The recordings that it has started, and that have not ended.
+  unsigned OwnRecordings = 0;
   /// Calls that were past a limit of Process.
   uint64_t OverflowCalls = 0;
   /// Where the latest Ctrl-C found it.
@@ -57,6 +61,7 @@ struct Thread {
   CallTree Tree;
   CompileLog Compilations;
   SpanWriter Spans;
+  Tasks TakingTurns{Tree, Spans};
   /// Indices in the FunctionTable, by id.
   std::map<uint64_t, uint32_t> Activities;
   /// By the indices of the owner and the current node.
@@ -74,7 +79,6 @@ struct Thread {
   };
   std::map<uint64_t, Service> Services;
 
-  /// Never freed, as a signal may be on its way.
   CpuTimer *Timer = nullptr;
 };
 

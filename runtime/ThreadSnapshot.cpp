@@ -50,6 +50,8 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
     // The thread may have charged the interval itself by now.
     ChargedNs = std::max(ChargedNs, Open->ChargedNs);
   }
+  for (const auto &[Id, Wait] : Source.TakingTurns.getWaits())
+    Copy.Nodes[Wait.Region->Index].ExactNs += minusOrZero(Now, Wait.SinceNs);
   return Copy;
 }
 

@@ -10,7 +10,7 @@
 
 namespace jitscope::runtime {
 
-constinit std::atomic<Timeline *> ActiveTimeline = nullptr;
+constinit std::atomic<const Timeline *> ActiveTimeline = nullptr;
 
 Timeline::Timeline(uint64_t Bytes) {
   static_assert(sizeof(Span) == 24 && sizeof(Page) == 4096);
@@ -25,6 +25,8 @@ Timeline::Timeline(uint64_t Bytes) {
   memset(Memory, 0, std::min(Count * sizeof(Page), MaxReadyBytes));
   Pages = {static_cast<Page *>(Memory), Count};
 }
+
+Timeline::~Timeline() { munmap(Pages.data(), Pages.size_bytes()); }
 
 void Timeline::release() {
   Taken = Pages.size();
@@ -46,10 +48,8 @@ std::span<const Timeline::Page> Timeline::getTakenPages() const {
   return Pages.first(std::min<size_t>(Taken, Pages.size()));
 }
 
-void SpanWriter::follow(Timeline &Buffer) {
-  if (Followed == &Buffer)
-    return;
-  Followed = &Buffer;
+void SpanWriter::follow(std::shared_ptr<Timeline> Buffer) {
+  Followed = std::move(Buffer);
   Filling = nullptr;
   Open.clear();
 }
@@ -69,9 +69,7 @@ void SpanWriter::follow(Timeline &Buffer) {
   return Written;
 }
 
-void SpanWriter::enter(Timeline &Buffer, const Node &Callee, bool FollowsUnseen,
-                       uint64_t Now) {
-  follow(Buffer);
+void SpanWriter::enter(const Node &Callee, bool FollowsUnseen, uint64_t Now) {
   auto Depth = uint32_t(Open.size());
   OpenCall &Call = Open.emplace_back(OpenCall{&Callee, nullptr});
   bool IsInner = !Callee.IsOutermost;
@@ -108,15 +106,33 @@ void SpanWriter::unwindTo(const Node &Owner, uint64_t Now) {
   closeFrom(Depth, Now);
 }
 
-void SpanWriter::addActivity(Timeline &Buffer, uint32_t Function,
-                             uint64_t StartNs, uint64_t EndNs) {
-  follow(Buffer);
+void SpanWriter::addActivity(uint32_t Function, uint64_t StartNs,
+                             uint64_t EndNs) {
   if (!write({.StartNs = StartNs,
               .EndNs = EndNs,
               .Subject = Function,
               .Flags = Span::IsActivity},
              /*IsInner=*/false))
     increase(Dropped.Activities);
+}
+
+SpanWriter::SetAside SpanWriter::setAside(size_t FromDepth) {
+  auto First = Open.begin() + ptrdiff_t(std::min(FromDepth, Open.size()));
+  SetAside Taken{Followed, {First, Open.end()}};
+  Open.erase(First, Open.end());
+  return Taken;
+}
+
+void SpanWriter::putBack(const SetAside &Spans) {
+  if (Followed && Spans.Buffer.lock() == Followed)
+    Open.insert(Open.end(), Spans.Calls.begin(), Spans.Calls.end());
+}
+
+void SpanWriter::close(const SetAside &Spans, uint64_t Now) {
+  if (std::shared_ptr<Timeline> Buffer = Spans.Buffer.lock())
+    for (const OpenCall &Call : Spans.Calls)
+      if (Call.Written)
+        publish(Call.Written->EndNs, Now);
 }
 
 } // namespace jitscope::runtime

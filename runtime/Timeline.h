@@ -12,6 +12,7 @@
 #include "runtime/SingleWriter.h"
 
 #include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -55,9 +56,12 @@ public:
   };
 
   explicit Timeline(uint64_t Bytes);
+  ~Timeline();
+  Timeline(const Timeline &) = delete;
+  Timeline &operator=(const Timeline &) = delete;
 
-  /// Gives the memory back. It stays mapped, since a thread that is inside a
-  /// call will still write the end of its span.
+  /// Gives the memory back. It stays mapped while any thread follows it, since
+  /// one that is inside a call will still write the end of its span.
   void release();
 
   uint64_t getBytes() const { return Pages.size_bytes(); }
@@ -73,14 +77,24 @@ private:
   std::atomic<size_t> Taken = 0;
 };
 
-/// Null while no recording keeps a timeline.
-extern constinit std::atomic<Timeline *> ActiveTimeline;
+/// Null while no recording keeps a timeline. It may be freed at any moment, so
+/// a probe only compares it: see Process::followTimeline.
+extern constinit std::atomic<const Timeline *> ActiveTimeline;
 
 /// One thread's side of the timeline.
 class SpanWriter {
+  struct OpenCall {
+    const Node *Callee;
+    /// Null if it was dropped.
+    Span *Written;
+  };
+
 public:
-  void enter(Timeline &Buffer, const Node &Callee, bool FollowsUnseen,
-             uint64_t Now);
+  /// Writes to \p Buffer from now on. With null, it only lets go of the last.
+  void follow(std::shared_ptr<Timeline> Buffer);
+  const Timeline *getFollowed() const { return Followed.get(); }
+
+  void enter(const Node &Callee, bool FollowsUnseen, uint64_t Now);
 
   /// Also ends the calls above it, which have missed their exits.
   void exit(uint32_t NodeIndex, uint64_t Now) {
@@ -94,8 +108,17 @@ public:
   /// The next call is another thread's, so no gap leads to it.
   void startAnew() { IsAnew = true; }
 
-  void addActivity(Timeline &Buffer, uint32_t Function, uint64_t StartNs,
-                   uint64_t EndNs);
+  void addActivity(uint32_t Function, uint64_t StartNs, uint64_t EndNs);
+
+  /// The open spans of a task that is waiting, which other calls must not end.
+  struct SetAside {
+    std::weak_ptr<Timeline> Buffer;
+    std::vector<OpenCall> Calls;
+  };
+  size_t getDepth() const { return Open.size(); }
+  SetAside setAside(size_t FromDepth);
+  void putBack(const SetAside &Spans);
+  void close(const SetAside &Spans, uint64_t Now);
 
   /// For any thread.
   DroppedSpans getDropped() const {
@@ -104,18 +127,11 @@ public:
   }
 
 private:
-  struct OpenCall {
-    const Node *Callee;
-    /// Null if it was dropped.
-    Span *Written;
-  };
-
-  void follow(Timeline &Buffer);
   Span *write(const Span &Added, bool IsInner);
   void close(uint32_t NodeIndex, uint64_t Now);
   void closeFrom(size_t Depth, uint64_t Now);
 
-  Timeline *Followed = nullptr;
+  std::shared_ptr<Timeline> Followed;
   Timeline::Page *Filling = nullptr;
   std::vector<OpenCall> Open;
   DroppedSpans Dropped;

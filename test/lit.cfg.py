@@ -49,8 +49,10 @@ substitute("%clang", tools / "clang", *config.clang_flags)
 
 # As one translation unit, which compiles five times as fast.
 runtime = sorted((tests.parent / "runtime").glob("*.cpp"))
+needs_libraries = ("NativeWrapper", "PythonXla")
 substitute(
-    "%runtime_without_libffi", *(f"-include{file}" for file in runtime if "Native" not in file.name)
+    "%runtime_without_libffi",
+    *(f"-include{file}" for file in runtime if file.stem not in needs_libraries),
 )
 
 link = [f"-L{build}/lib", f"-Wl,-rpath,{build}/lib"]

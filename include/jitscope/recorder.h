@@ -23,7 +23,9 @@ typedef struct jitscope_recording jitscope_recording;
  *  is no memory for it. */
 JITSCOPE_API jitscope_recording *jitscope_start(void) JITSCOPE_NOEXCEPT;
 
-/** Ends a recording and frees it. Take a snapshot first. */
+/** Ends a recording and frees it. Take a snapshot first. Calls that other
+ *  threads are making with it finish, and later ones fail with EINVAL or null.
+ */
 JITSCOPE_API void
 jitscope_stop(jitscope_recording *recording) JITSCOPE_NOEXCEPT;
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from jitscope import _signals
 from jitscope._function import Function
 from jitscope._runtime import CACHE_NAMES, Recording
 
@@ -42,8 +43,9 @@ def announce_compilation(
         "error": error or None,
     }
     for listener in list(compile_listeners):
-        try:
-            listener(dict(event))
-        except Exception as error:
-            # It would otherwise surface as a failure to compile.
-            warn(f"on_compile raised {error!r}")
+        with _signals.held():
+            try:
+                listener(dict(event))
+            except Exception as error:
+                # It would otherwise surface as a failure to compile.
+                warn(f"on_compile raised {error!r}")

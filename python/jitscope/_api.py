@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from jitscope import _options, _runtime
+from jitscope import _options, _runtime, _signals
 from jitscope._active import Listener
 from jitscope._errors import Error
 from jitscope._paths import find_command
@@ -122,23 +122,25 @@ class Profile:
         with tempfile.TemporaryDirectory(prefix="jitscope-") as folder:
             paths = [os.path.join(folder, str(i)) for i in range(len(others) + 1)]
             for path, contents in zip(paths, [self._contents(), *others], strict=True):
-                with open(path, "wb") as file:
-                    file.write(contents)
+                _runtime.write(contents, path)
             self._source = _run_command("merge", "--output=-", *paths)
 
     def __str__(self) -> str:
         return self.report()
 
     def _contents(self) -> bytes:
-        return self._source if isinstance(self._source, bytes) else self._source.snapshot()
+        source = self._source
+        return source if isinstance(source, bytes) else source.snapshot()
 
     def _finish(self) -> None:
-        if isinstance(self._source, Session):
-            self._source = self._source.stop()
+        if isinstance(source := self._source, Session):
+            self._source = source.stop()
 
 
 def _run_command(*arguments: str, given: bytes = b"") -> bytes:
-    result = subprocess.run([find_command(), *arguments], input=given, capture_output=True)
+    # It may exit before it has read what it is given.
+    with _signals.without_write_signals():
+        result = subprocess.run([find_command(), *arguments], input=given, capture_output=True)
     # The status is lost if the program has its children reaped automatically.
     if result.returncode != 0 or result.stderr.startswith(b"jitscope: "):
         raise Error(result.stderr.decode(errors="replace").strip().removeprefix("jitscope: "))
@@ -162,15 +164,17 @@ def start(**options: Unpack[_Options]) -> Profile:
     timeline, timeline_size, python_functions, jax_trace_size, internals, dispatch, allocations
     and log_compilations. on_compile is called as each compilation ends.
     """
-    _started.append(_begin(**options))
-    return _started[-1]
+    recorded = _begin(**options)
+    _started.append(recorded)
+    return recorded
 
 
 def stop() -> Profile:
     """End what the latest start() began, and return its profile."""
-    if not _started:
-        raise Error("stop() was called without start()")
-    recorded = _started.pop()
+    try:
+        recorded = _started.pop()
+    except IndexError:
+        raise Error("stop() was called without start()") from None
     recorded._finish()
     return recorded
 

@@ -5,34 +5,45 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
+from itertools import count
 from typing import Any
 
-from jitscope import _runtime, _stand_in
+from jitscope import _runtime, _signals, _stand_in
 from jitscope._import_hook import when_imported
 
 # Each has a get_preparation_data, whose result a new worker unpickles before it does anything.
-_SPAWNERS = ("multiprocessing.spawn", "loky.backend.spawn", "joblib.externals.loky.backend.spawn")
+_SPAWNERS = (
+    *("multiprocessing.spawn", "multiprocess.spawn", "billiard.spawn"),
+    *("loky.backend.spawn", "joblib.externals.loky.backend.spawn"),
+)
+# Each numbers the processes that it makes, and keeps those that are alive.
+_PROCESS_MODULES = ("multiprocessing.process", "multiprocess.process", "billiard.process")
 
-# A worker must run whether or not it can be profiled.
-_START_WORKER = """
+#: Ends the name of a worker's file until the worker has started. runtime/Children.h says why.
+PENDING = ".pending"
+
+# A worker must run whether or not it can be profiled. If not, its parent finds an empty file.
+_START_WORKER = f"""
 try:
     from jitscope._run import profile_worker
-    profile_worker(*settings)
-except Exception as error:
-    import sys
-    print(f"jitscope: a child process is not profiled: {error}", file=sys.stderr)
+    profile_worker(path, options)
+except Exception:
+    import contextlib, os
+    with contextlib.suppress(OSError):
+        os.rename(path + "{PENDING}", path)
 """
 
 
 class Follower:
     """What "jitscope run" does about children. Other profiles only warn of them."""
 
-    def prepare_worker(self) -> tuple[str, str]:
-        """Return the folder for a worker's profile, and its options."""
+    options: str
+
+    def make_file(self, suffix: str = "") -> str:
+        """Return the path of a child's profile, or nothing. The file's name has the suffix too."""
         raise NotImplementedError
 
-    def prepare_fork(self) -> str:
-        """Return the file for the child's profile, or nothing."""
+    def expect(self, path: str) -> None:
         raise NotImplementedError
 
     def continue_in_child(self, path: str) -> None:
@@ -57,31 +68,46 @@ def follow(new_follower: Follower) -> None:
         when_imported(name, partial(_wrap_spawner, name))
 
 
+def count_started() -> tuple[int, int]:
+    """Return something that changes at a fork, and when a pool or the like makes a process."""
+    counters = (getattr(sys.modules.get(name), "_process_counter", 0) for name in _PROCESS_MODULES)
+    # Asking a counter for its number would advance it. It reads "count(1)" at first.
+    return forks, sum(int(repr(each)[6:-1]) - 1 for each in counters if isinstance(each, count))
+
+
+def has_workers() -> bool:
+    return any(getattr(sys.modules.get(name), "_children", ()) for name in _PROCESS_MODULES)
+
+
 def _fork(original: Callable[[], Any]) -> Any:
     global forks
     forks += 1
-    path = follower.prepare_fork() if follower else ""
     parent = os.getpid()
-    _runtime.before_fork()
-    try:
-        result = _stand_in.call_as_caller(original)
-        if follower and os.getpid() != parent:
-            follower.continue_in_child(path)
-    except OSError:
-        with suppress(OSError):
-            os.unlink(path)
-        raise
-    finally:
-        _runtime.after_fork()
+    with _signals.held():
+        path = follower.make_file() if follower else ""
+        _runtime.before_fork()
+        try:
+            result = _stand_in.call_as_caller(original)
+            if follower and os.getpid() != parent:
+                follower.continue_in_child(path)
+            elif follower and path:
+                follower.expect(path)
+        except (OSError, RuntimeError):
+            with suppress(OSError):
+                os.unlink(path)
+            raise
+        finally:
+            _runtime.after_fork()
     return result
 
 
 class _StartWorker:
-    def __init__(self, settings: tuple[str, str]) -> None:
-        self._settings = settings
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return exec, (_START_WORKER, {"settings": self._settings})
+        """This runs when a worker is about to start. Not all preparation data is for one."""
+        if not follower or not (path := follower.make_file(PENDING)):
+            return tuple, ()
+        follower.expect(path)
+        return exec, (_START_WORKER, {"path": path, "options": follower.options})
 
 
 def _wrap_spawner(name: str) -> None:
@@ -90,6 +116,5 @@ def _wrap_spawner(name: str) -> None:
 
 def _prepare_worker(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     data = original(*args, **kwargs)
-    if follower:
-        data["jitscope"] = _StartWorker(follower.prepare_worker())
+    data["jitscope"] = _StartWorker()
     return data

@@ -4,26 +4,13 @@ from __future__ import annotations
 
 import functools
 import inspect
-import threading
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from jitscope import _active, _runtime
+from jitscope import _active, _open_regions, _runtime
 
 _Decorated = TypeVar("_Decorated", bound=Callable[..., Any])
-
-
-class _OpenRegions(threading.local):
-    def __init__(self) -> None:
-        self.tokens: list[tuple[region, int]] = []
-
-
-_open = _OpenRegions()
-
-
-def forget_open() -> None:
-    _open.tokens.clear()
 
 
 class region:
@@ -44,22 +31,24 @@ class region:
     def __enter__(self) -> None:
         if _active.recordings:
             label = "" if self._label is None else str(self._label)
-            _open.tokens.append((self, _runtime.begin_region(self._name, label)))
+            stack = _open_regions.enter_current()
+            stack.append((self, _runtime.begin_region(self._name, label)))
             _active.announce_move()
 
     def __exit__(self, *failure: object) -> None:
-        tokens = _open.tokens
-        if not any(opened is self for opened, _ in reversed(tokens)):
+        stack = _open_regions.enter_holder_of(self)
+        if not stack:
             return
         while True:
-            opened, token = tokens.pop()
+            opened, token = stack.pop()
             _runtime.end_region(token)
             if opened is self:
                 break
             _active.warn(
                 f"region {opened._name} was cut short by the end of {self._name}: "
-                "a region should not stay open across yield or await"
+                "a region should not stay open across yield, or across an await outside asyncio"
             )
+        _open_regions.return_to_current()
         _active.announce_move()
 
     def __call__(self, function: _Decorated) -> _Decorated:

@@ -6,15 +6,25 @@ import os
 from collections.abc import Callable
 from ctypes import POINTER, c_char_p, c_int, c_uint32, c_uint64, c_void_p, c_wchar_p, py_object
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from jitscope._errors import Error
 from jitscope._function import Descriptor, Function, Source, encode
-from jitscope._paths import find_native
+from jitscope._paths import find_command, find_native
 
 # jitscope_cache in recorder.h.
 CACHE_OFF, CACHE_HIT, CACHE_MISS, CACHE_UNCACHEABLE = range(4)
 CACHE_NAMES = ("off", "hit", "miss", "uncacheable")
+
+
+class Outputs(NamedTuple):
+    """As in runtime/ProgramRun.h."""
+
+    path: str
+    shown_path: str
+    page: str = ""
+    quiet: bool = True
+    is_child: bool = False
 
 
 class _Symbol(ctypes.Structure):
@@ -54,10 +64,13 @@ def probe_symbols() -> dict[str, int]:
 
 
 class Recording:
+    """Any thread may use it at any time. Once it has stopped, its methods do nothing."""
+
     def __init__(self) -> None:
-        self._handle: int | None = _library().jitscope_start()
+        self._handle: int = _library().jitscope_start()
         if not self._handle:
             raise MemoryError("no memory to start a recording")
+        self._has_stopped = False
 
     def set_property(self, key: str, value: str) -> None:
         _library().jitscope_set_property(self._handle, encode(key), encode(value))
@@ -72,23 +85,28 @@ class Recording:
     def lose_xla_calls(self, reason: str) -> None:
         _find("__jitscope_lose_xla_calls", c_int, c_void_p, c_char_p)(self._handle, encode(reason))
 
-    def keep_saved(self, path: str, is_child: bool) -> None:
-        name = "__jitscope_keep_child_saved" if is_child else "jitscope_keep_saved"
-        if error := _find(name, c_int, c_void_p, c_char_p)(self._handle, os.fsencode(path)):
-            self.warn(f"a crash would have left no profile: {os.strerror(error)}")
+    def begin_run(self, outputs: Outputs) -> None:
+        texts = (outputs.path, outputs.shown_path, outputs.page, find_command())
+        begin = _find("__jitscope_begin_run", c_int, c_void_p, *[c_char_p] * 4, c_int, c_int)
+        _check(begin(self._handle, *map(os.fsencode, texts), outputs.quiet, outputs.is_child))
 
     def add_children(self, folder: str) -> None:
         _find("__jitscope_add_children", c_int, c_void_p, c_char_p)(
             self._handle, os.fsencode(folder)
         )
 
+    def expect_child(self, path: str) -> None:
+        _find("__jitscope_expect_child", c_int, c_void_p, c_char_p)(self._handle, os.fsencode(path))
+
     def expect_imports(self) -> None:
-        _find("__jitscope_expect_imports", None, c_void_p)(self._handle)
+        _find("__jitscope_expect_imports", c_int, c_void_p)(self._handle)
 
     def snapshot(self, cause: str = "") -> bytes:
-        """The cause is what has cut the run short, if anything."""
+        """The cause is what has cut the run short, if anything. Return nothing after stop()."""
         take = _find("__jitscope_snapshot_incomplete", c_void_p, c_void_p, c_char_p)
         contents = take(self._handle, encode(cause))
+        if not contents and self._has_stopped:
+            return b""
         if not contents:
             raise MemoryError("no memory for a snapshot of the profile")
         try:
@@ -97,8 +115,8 @@ class Recording:
             _library().jitscope_free(contents)
 
     def stop(self) -> None:
-        handle, self._handle = self._handle, None
-        _library().jitscope_stop(handle)
+        self._has_stopped = True
+        _library().jitscope_stop(self._handle)
 
 
 def snapshot_nothing(with_timeline: bool) -> bytes:
@@ -127,14 +145,26 @@ def resolve_output(pattern: str) -> str:
     return text
 
 
-def catch_signals(also_handled_crashes: bool, announced_path: str | None) -> None:
-    catch = _find("__jitscope_catch_signals", c_int, c_int, c_char_p)
-    catch(also_handled_crashes, announced_path and os.fsencode(announced_path))
+def catch_signals(also_handled_crashes: bool) -> None:
+    _find("__jitscope_catch_signals", c_int, c_int)(also_handled_crashes)
 
 
 def save_now(cause: bytes) -> None:
-    """Without a cause, this is the last time. The runtime keeps the pointer, so pass a constant."""
-    _check(_find("__jitscope_save_now", c_int, c_char_p)(cause))
+    """The runtime keeps the pointer, so pass a constant."""
+    _find("__jitscope_save_now", c_int, c_char_p)(cause)
+
+
+def end_run(cause: str) -> None:
+    _find("__jitscope_end_run", None, c_char_p)(encode(cause))
+
+
+def exit_now(status: int, cause: str) -> None:
+    _find("__jitscope_exit_now", None, c_int, c_char_p)(status, encode(cause))
+
+
+def say(text: str) -> None:
+    """Past Python's buffer, where a failed write would stay, and change the exit status."""
+    _find("__jitscope_say", None, c_char_p)(encode(text))
 
 
 def before_fork() -> None:
@@ -204,6 +234,14 @@ def begin_region(name: str, label: str) -> int:
 
 def end_region(token: int) -> None:
     _find("jitscope_region_end", None, c_uint64)(token)
+
+
+def enter_task(task: int) -> None:
+    _find("__jitscope_enter_task", c_int, c_uint64)(task)
+
+
+def leave_task(has_open_regions: bool) -> None:
+    _find("__jitscope_leave_task", c_int, c_int)(has_open_regions)
 
 
 def add_activity(function: Descriptor, start_ns: int, end_ns: int) -> None:

@@ -226,7 +226,7 @@ def test_dask_with_a_worker_lost_midway(here):
         from kernels import work
 
         def has_checkpoint(dask_scheduler):
-            [run] = [run for key, run in dask_scheduler.task_metadata.items() if "jitscope" in key]
+            [run] = [run for key, run in vars(dask_scheduler).items() if "jitscope" in key]
             return [b'"calls":100,' in contents for contents in run.values()] == [True] * 2
 
         def list_pids(client):

@@ -2,11 +2,13 @@
 
 #include "OutputFile.h"
 
+#include "runtime/AtomicFile.h"
+#include "runtime/Stream.h"
+
 #include "absl/strings/str_cat.h"
 
 #include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <unistd.h>
 
@@ -19,10 +21,26 @@ static absl::Status cannotWrite(const std::string &What, int Error = errno) {
                              std::strerror(Error));
 }
 
-static bool isDevice(const fs::path &Path) {
-  std::error_code Missing;
-  return fs::exists(Path, Missing) && !fs::is_regular_file(Path, Missing);
-}
+namespace {
+/// It has no buffer, as the commands write their files in large pieces.
+class AtomicFileBuffer : public std::streambuf {
+public:
+  explicit AtomicFileBuffer(runtime::AtomicFile &File) : File(File) {}
+
+protected:
+  std::streamsize xsputn(const char *Data, std::streamsize Size) override {
+    File.write({Data, size_t(Size)});
+    return Size;
+  }
+  int overflow(int Byte) override {
+    File.write(std::string(1, char(Byte)));
+    return Byte;
+  }
+
+private:
+  runtime::AtomicFile &File;
+};
+} // namespace
 
 absl::Status
 writeOutput(const std::string &Path,
@@ -33,29 +51,13 @@ writeOutput(const std::string &Path,
                ? Written
                : cannotWrite("to standard output");
   }
-  std::error_code Failure;
-  fs::path Target =
-      isDevice(Path) ? fs::path(Path) : fs::weakly_canonical(Path, Failure);
-  fs::path Temporary = Target;
-  if (!isDevice(Path))
-    Temporary.replace_filename(".jitscope-" + std::to_string(getpid()) +
-                               ".tmp");
-  std::ofstream File(Temporary, std::ios::binary);
-  if (!File)
-    return cannotWrite(Path);
-  absl::Status Written = Write(File);
-  File.close();
-  if (Written.ok() && !File)
-    Written = cannotWrite(Path);
-  if (Temporary == Target)
+  runtime::AtomicFile File(Path);
+  AtomicFileBuffer Buffer(File);
+  std::ostream Out(&Buffer);
+  if (absl::Status Written = Write(Out); !Written.ok())
     return Written;
-  if (fs::file_status Earlier = fs::status(Target, Failure);
-      fs::exists(Earlier))
-    fs::permissions(Temporary, Earlier.permissions(), Failure);
-  if (Written.ok() && rename(Temporary.c_str(), Target.c_str()) != 0)
-    Written = cannotWrite(Path);
-  fs::remove(Temporary, Failure);
-  return Written;
+  int Error = File.commit();
+  return Error ? cannotWrite(Path, Error) : absl::OkStatus();
 }
 
 absl::Status checkWritable(const std::string &Path, const std::string &What) {
@@ -66,8 +68,9 @@ absl::Status checkWritable(const std::string &Path, const std::string &What) {
   if (fs::is_directory(Path, Missing))
     return cannotWrite(What + " to " + Path, EISDIR);
   // A regular file is replaced, which takes the right to change its directory.
-  fs::path Changed =
-      isDevice(Path) ? fs::path(Path) : fs::path(Path).parent_path() / ".";
+  fs::path Changed = runtime::isStream(Path)
+                         ? fs::path(Path)
+                         : fs::path(Path).parent_path() / ".";
   return access(Changed.c_str(), W_OK) == 0 ? absl::OkStatus()
                                             : cannotWrite(What + " to " + Path);
 }
@@ -76,7 +79,7 @@ absl::Status checkNotInput(const std::string &Path, const std::string &What,
                            const std::vector<std::string> &Inputs) {
   std::error_code Missing;
   for (const std::string &Input : Inputs)
-    if (Input != "-" && !isDevice(Path) &&
+    if (Input != "-" && !fs::is_other(Path, Missing) &&
         (Input == Path || fs::equivalent(Input, Path, Missing)))
       return absl::InvalidArgumentError(
           absl::StrCat(What, " would overwrite ", Input));

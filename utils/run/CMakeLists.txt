@@ -4,6 +4,8 @@ add_library(jitscope_run_ir MODULE Entry.cpp Loader.cpp Main.cpp Saver.cpp)
 add_dependencies(jitscope-run-ir jitscope_run_ir)
 target_link_libraries(jitscope-run-ir PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(jitscope_run_ir PRIVATE jitscope_orc jitscope_llvm_headers jitscope_libffi)
+target_include_directories(jitscope_run_ir PRIVATE
+  $<TARGET_PROPERTY:jitscope_runtime,INTERFACE_INCLUDE_DIRECTORIES>)
 if(NOT JITSCOPE_LLVM_LIBRARY)
   target_link_libraries(jitscope_run_ir PRIVATE jitscope_llvm)
 endif()

@@ -30,7 +30,6 @@ namespace {
 struct Run {
   Saver Output;
   jitscope_recording *Recording = jitscope_start();
-  pid_t Owner = getpid();
   std::unique_ptr<LLJIT> Jit;
   /// ORC reports the cause of a failure apart from the failure itself.
   std::string Causes;
@@ -44,8 +43,7 @@ static void finish() {
   logAllUnhandledErrors(
       Current->Jit->deinitialize(Current->Jit->getMainJITDylib()), errs(),
       "jitscope: ");
-  if (getpid() == Current->Owner)
-    Current->Output.save(Current->Recording);
+  Saver::saveAndShow();
 }
 
 /// Such as an intrinsic that this processor lacks. LLVM would abort.

@@ -5,29 +5,25 @@
 
 #include "jitscope/recorder.h"
 
-#include <filesystem>
-#include <sys/stat.h>
+#include <string>
 
 namespace jitscope {
 
-/// Create it before the program can change directory or close standard error.
+/// Create it before the program can change directory.
 class Saver {
 public:
   Saver(const std::string &Output, bool Quiet, const std::string &Page);
 
-  /// In case the program dies.
+  /// From now on, the profile is saved however the program ends.
   void keepSaved(jitscope_recording *Recording) const;
 
-  void save(jitscope_recording *Recording) const;
+  static void saveAndShow();
 
 private:
-  bool canPrint() const;
-
   std::string Path;
   std::string ShownPath;
   std::string Page;
   bool Quiet;
-  struct stat StandardError{};
 };
 
 } // namespace jitscope

@@ -2,7 +2,7 @@
 
 import sys
 
-from jitscope import _active
+from jitscope import _active, _signals
 from jitscope._import_hook import when_imported
 
 TYPE_CHECKING = False
@@ -20,10 +20,16 @@ def prepare() -> None:
         when_imported("jax", _install)
 
 
-def collect(wait: bool = True) -> None:
+def collect() -> None:
     """Bring the recordings up to date. Call it before one starts, and before a snapshot."""
     if _tracer:
-        _tracer.collect(wait)
+        _tracer.collect()
+
+
+def collect_if_alone() -> None:
+    """For a program that is ending abruptly: reading the trace would let its other threads run."""
+    if _tracer:
+        _tracer.collect_if_alone()
 
 
 def update() -> None:
@@ -32,6 +38,7 @@ def update() -> None:
         _tracer.update()
 
 
+@_signals.held()
 def _install() -> None:
     global _tracer
     try:

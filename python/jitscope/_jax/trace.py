@@ -3,6 +3,7 @@
 import _thread
 import atexit
 import os
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -12,12 +13,13 @@ import jax
 from jax._src import xla_bridge
 from jax._src.lib import _profiler
 
-from jitscope import _active, _runtime
+from jitscope import _active, _runtime, _signals
 from jitscope._jax import compilations, heap, marks
 
 # What XLA holds for one event while it records.
 _EVENT_BYTES = 100
 _WATCH_SECONDS = 0.1
+_READY_SECONDS = 0.0005
 
 
 class Tracer:
@@ -41,7 +43,7 @@ class Tracer:
             return
         with self._lock:
             compilations.forget_unfinished()
-            for recording in _active.recordings:
+            for recording in list(_active.recordings):
                 recording.expect_imports()
             if not _active.recordings:
                 self._stop()
@@ -54,13 +56,26 @@ class Tracer:
     def collect(self, wait: bool = True) -> None:
         if self._session is None or os.getpid() != self._pid:
             return
-        if wait:
-            _wait_for_results()
-        with self._lock:
-            if self._session is not None:
-                self._import(self._stop())
-                self.update()
+        with _signals.held():
+            if wait:
+                _wait_for_results()
+            with self._lock:
+                if self._session is not None:
+                    self._import(self._stop())
+                    self.update()
 
+    def collect_if_alone(self) -> None:
+        if self._session is None or os.getpid() != self._pid:
+            return
+        others = [
+            frame for frame in sys._current_frames().values() if frame.f_globals is not globals()
+        ]
+        if others:
+            _report_loss("the program ended while other threads ran, and only XLA had its trace")
+        else:
+            self.collect(wait=False)
+
+    @_signals.held()
     def _finish(self) -> None:
         self.collect()
         with self._lock:
@@ -94,7 +109,7 @@ class Tracer:
         if not trace:
             return 0
         try:
-            events, calls, kernels = _runtime.import_xla(_active.recordings, trace)
+            events, calls, kernels = _runtime.import_xla(list(_active.recordings), trace)
         except OSError as error:
             self._give_up(f"XLA's trace could not be read ({error.strerror})")
             return 0
@@ -113,7 +128,7 @@ class Tracer:
         def give_way_and_start(*args: Any, **kwargs: Any) -> Any:
             if _active.recordings:
                 self.collect()
-                with self._lock:
+                with _signals.held(), self._lock:
                     self._stop()
                     self._give_up("the program started JAX's own profiler")
             return start(*args, **kwargs)
@@ -159,4 +174,9 @@ def _wait_for_results() -> None:
     for array in jax.live_arrays() if xla_bridge.backends_are_initialized() else ():
         # It may have been donated, or have failed, which is for the program to find.
         with suppress(Exception):
-            array.block_until_ready()
+            # block_until_ready would keep the program's signal handlers waiting.
+            while not array.is_ready():
+                if _signals.has_raised():
+                    _report_loss("a signal ended the wait for results that were still pending")
+                    return
+                time.sleep(_READY_SECONDS)

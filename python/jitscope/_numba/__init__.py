@@ -5,7 +5,7 @@ Numba is never imported from here: a program may set NUMBA_* variables before it
 
 import sys
 
-from jitscope import _active, _options
+from jitscope import _active, _options, _signals
 from jitscope._errors import Error
 from jitscope._import_hook import when_imported
 from jitscope._numba import versions
@@ -43,6 +43,7 @@ def activate() -> None:
 
 
 def deactivate() -> None:
+    """Undo what no session needs any more."""
     if _installed:
         from jitscope._numba import dispatch, earlier
 
@@ -58,6 +59,7 @@ def _follow_options() -> None:
         hooks.install_for_lines()
 
 
+@_signals.held()
 def _install() -> None:
     global _failure, _installed
     try:

@@ -11,7 +11,7 @@ from typing import Any
 from numba.core.caching import IndexDataCacheFile
 from numba.core.codegen import JITCPUCodegen
 
-from jitscope import _active, _bridge, _runtime
+from jitscope import _active, _bridge, _runtime, _signals
 from jitscope._numba import compilations, contents, naming
 from jitscope._numba.linking import variant_tag
 from jitscope._numba.original import Original
@@ -65,6 +65,24 @@ def _redirected(cache: Any, file: object) -> Iterator[None]:
         cache._cache_file = plain
 
 
+@contextmanager
+def _harmlessly(done: str) -> Iterator[list[str]]:
+    """A plain run would not use our files, so nothing that goes wrong with them may fail this one.
+
+    The list then holds the reason.
+    """
+    failure: list[str] = []
+    with _signals.held(), _signals.without_write_signals():
+        try:
+            yield failure
+        except Warning:
+            # The program has made errors of Numba's warnings, and would get this one anyway.
+            raise
+        except Exception as error:
+            cause = getattr(error, "strerror", None) or type(error).__name__
+            failure.append(f"jitscope's cache could not be {done}: {cause}")
+
+
 def _library_of(data: Any) -> Any:
     """A cache holds compile results, or the bare libraries of gufunc loops."""
     return getattr(data, "library", data)
@@ -84,12 +102,17 @@ def load(original: Original, cache: Any, sig: Any, target_context: Any) -> Any:
         return original(cache, sig, target_context)
 
     file = _ProfiledFile(cache, options)
-    with compilations.phase("cache_load"), _redirected(cache, file):
+    data = None
+    with compilations.phase("cache_load"), _redirected(cache, file), _harmlessly("read") as failure:
         data = original(cache, sig, target_context)
     if data is not None and file.contents is not None:
         contents.attach(_library_of(data), file.contents)
         file.contents.declare()
-    _report(_runtime.CACHE_MISS if data is None else _runtime.CACHE_HIT)
+    if failure:
+        # A damaged index would make every later save fail too.
+        with _harmlessly("emptied"):
+            file.flush()
+    _report(_runtime.CACHE_MISS if data is None else _runtime.CACHE_HIT, *failure)
     return data
 
 
@@ -106,7 +129,7 @@ def save(original: Original, cache: Any, sig: Any, data: Any) -> None:
     known = contents.get(library)
     if len(known.variants) != 1:
         # Numba still gets to warn of what it could not have cached.
-        with _redirected(cache, _NoFile()):
+        with _redirected(cache, _NoFile()), _harmlessly("written"):
             original(cache, sig, data)
         _report(_runtime.CACHE_UNCACHEABLE, "links code compiled outside this profile")
         return
@@ -116,9 +139,15 @@ def save(original: Original, cache: Any, sig: Any, data: Any) -> None:
         original(cache, sig, data)
         return
     file = _ProfiledFile(cache, options, known)
-    with compilations.phase("cache_save"), _redirected(cache, file):
+    with (
+        compilations.phase("cache_save"),
+        _redirected(cache, file),
+        _harmlessly("written") as failure,
+    ):
         original(cache, sig, data)
-    if not file.saved:
+    if failure:
+        _report(_runtime.CACHE_MISS, *failure)
+    elif not file.saved:
         reason = "uses dynamic globals" if library.has_dynamic_globals else "uses lifted code"
         _report(_runtime.CACHE_UNCACHEABLE, reason)
 
@@ -127,4 +156,5 @@ def flush(original: Original, cache: Any) -> None:
     """The program asked for this, through recompile(), so the plain cache goes as it would have."""
     original(cache)
     if _active.options is not None:
-        _ProfiledFile(cache, _active.options).flush()
+        with _harmlessly("emptied"):
+            _ProfiledFile(cache, _active.options).flush()

@@ -15,7 +15,7 @@ from numba.core.caching import NullCache
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 
-from jitscope import _active, _options, _runtime
+from jitscope import _active, _options, _runtime, _signals
 from jitscope._function import INTERNAL
 from jitscope._numba import compilations, contents, fingerprint, naming
 from jitscope._numba.original import Original
@@ -69,7 +69,8 @@ def give_back() -> None:
     if not _taken:
         return
     with global_compiler_lock:
-        while _taken:
+        # Another thread may have started a profile while this one waited for the lock.
+        while _taken and not _active.recordings:
             _, taken = _taken.popitem()
             taken.dispatcher.overloads.update(taken.originals)
             _refill_table(taken.dispatcher)
@@ -100,6 +101,7 @@ def _replace_all(dispatcher: Any) -> None:
         _replace(taken, next(iter(taken.pending)))
 
 
+@_signals.held()
 def _replace(taken: _Taken, arguments: Arguments) -> None:
     dispatcher, original = taken.dispatcher, taken.originals[arguments]
     taken.pending.remove(arguments)
@@ -118,6 +120,10 @@ def _replace(taken: _Taken, arguments: Arguments) -> None:
                 "functions: it was compiled before profiling started, and compiling it again "
                 "might change it. Has a global changed?"
             )
+    except BaseException:
+        # Such as Ctrl-C. The next call tries again, or its calls would go unseen.
+        taken.pending.add(arguments)
+        raise
     finally:
         _refill_table(dispatcher, leave_out=taken.pending if dispatcher._can_compile else ())
 
@@ -140,6 +146,7 @@ def _recompile(dispatcher: Any, original: Any) -> Any:
                 with _as_before_and_detached(contents.get(original.library).options):
                     _detach(dispatcher)
                     check = _compile(dispatcher, arguments, return_type)
+                _signals.abandon_if_raised()
                 if fingerprint.is_same_code(check, original, source):
                     return _compile(dispatcher, arguments, return_type)
             except Exception:
@@ -189,6 +196,8 @@ def _detach(dispatcher: Any) -> None:
 
 
 def compile_function(original: Original, dispatcher: Any, sig: Any) -> Any:
+    # Numba comes here for every function that it needs, and is ready for an exception here.
+    _signals.abandon_if_raised()
     with global_compiler_lock:
         taken = _taken.get(id(dispatcher))
         arguments = compilations.parse_arguments(sig)
