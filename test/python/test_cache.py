@@ -217,3 +217,36 @@ def test_processes_writing_at_once(here):
     second.write_bytes(contents)
     assert here.run("steps.py", *steps).stdout.split() == ["46", "4"]
     assert here.calls() == {"caller": 2, "callee": 4}
+
+
+def test_our_cache_never_fails_a_run_that_works_without_it(here):
+    here.write(
+        "script.py",
+        """
+        import resource, signal, sys
+        from numba import njit
+
+        @njit(cache=True)
+        def count(n):
+            return sum(range(n))
+
+        if sys.argv[1:]:
+            signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))
+        print(count(10))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        """,
+    )
+
+    def run(*arguments):
+        assert here.run("script.py", *arguments).stdout == "45\n"
+        [row] = here.rows("compilations")
+        return row["cache"], row["reason"]
+
+    here.python("script.py")
+    assert run("no room") == ("miss", "jitscope's cache could not be written: File too large")
+    assert run() == ("miss", None)
+    [index] = here.path.glob("__pycache__/*.jitscope-*.nbi")
+    index.write_bytes(b"")
+    assert run() == ("miss", "jitscope's cache could not be read: EOFError")
+    assert run() == ("hit", None)

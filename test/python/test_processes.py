@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import socket
 
 import pytest
@@ -49,6 +50,7 @@ POOLS = {
     "fork": "multiprocessing.get_context('fork').Pool(2)",
     "spawn": "multiprocessing.get_context('spawn').Pool(2)",
     "forkserver": "multiprocessing.get_context('forkserver').Pool(2)",
+    "multiprocess": "__import__('multiprocess').get_context('spawn').Pool(2)",
     "futures": "__import__('concurrent.futures').futures.ProcessPoolExecutor(2)",
 }
 
@@ -71,6 +73,52 @@ def test_a_pools_calls_count_once(here, pool):
     assert rows[0]["calls"] == 2
     assert sum(row["calls"] for row in rows) == 8
     assert len({row["process"] for row in rows}) == len(rows) > 1
+
+
+def test_a_temporary_folder_of_the_programs_own_loses_no_child(here):
+    profile(
+        here,
+        """
+        import tempfile
+        work(1)
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["TMPDIR"] = tempfile.tempdir = scratch
+            with multiprocessing.get_context("fork").Pool(2) as pool:
+                pool.map(work, range(100))
+        """,
+    )
+    assert here.calls()["task"] == 101
+    assert here.warnings() == []
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize(
+    ("before", "after", "warning"),
+    [
+        ("os.mknod = no_inodes", "", "no file could be made for them in .*: No space left"),
+        ("os.mkdir = no_inodes", "", "no file could be made for them in .*: No space left"),
+        ("", "shutil.rmtree(os.environ['TMPDIR'])", "deleted or could not be read: 1$"),
+    ],
+)
+def test_a_child_that_is_lost_is_missed(here, method, before, after, warning):
+    (here.path / "tmp").mkdir()
+    source = f"""
+        import errno, multiprocessing, os, shutil
+
+        def no_inodes(path, *_):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), path)
+
+        if __name__ == "__main__":
+            {before}
+            child = multiprocessing.get_context("{method}").Process(target=print, args=["ran"])
+            child.start()
+            child.join()
+            {after}
+        """
+    ran = here.run(here.write("script.py", source), env={"TMPDIR": str(here.path / "tmp")})
+    assert ran.stdout == "ran\n"
+    [said] = here.warnings()
+    assert re.search(warning, said)
 
 
 def test_joblib(here):
@@ -183,6 +231,19 @@ print(p.warnings)"""
     assert "only `jitscope run` records" in here.python("-c", code).stdout
 
 
+@pytest.mark.parametrize("package", ["multiprocessing", "multiprocess"])
+def test_the_api_warns_of_a_pool_made_inside_or_before(here, package):
+    code = f"""import jitscope
+with jitscope.profile() as none:
+    import {package}
+with jitscope.profile() as inside:
+    pool = {package}.get_context("spawn").Pool(1)
+with jitscope.profile() as before:
+    pool.map(abs, [1])
+print([len(each.warnings) for each in (none, inside, before)])"""
+    assert here.python("-c", code).stdout == "[0, 1, 1]\n"
+
+
 def test_ranks_write_their_own_files_and_merge_exactly_in_any_order(here):
     here.write("script.py", KERNELS + "work(5000 * int(os.environ['PMI_RANK']))")
     for rank in "12":
@@ -249,6 +310,8 @@ def test_dask_with_a_worker_lost_midway(here):
                     while len(list_pids(client) - {lost}) < 2:
                         time.sleep(0.2)
                     on_each(7)
+                    client.restart()
+                    on_each(1)
                 on_each(1000)
             p.save("profile.jitscope")
             print(lost)
@@ -260,6 +323,6 @@ def test_dask_with_a_worker_lost_midway(here):
         """,
     )
     lost = here.python("script.py").stdout.strip()
-    assert here.calls() == {"task": 4, "leaf": 214}
-    assert here.rows("summary")[0]["processes"] == 4
+    assert here.calls() == {"task": 6, "leaf": 216}
+    assert here.rows("summary")[0]["processes"] == 6
     assert f"process {lost} was killed" in here.warnings()[0]
