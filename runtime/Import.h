@@ -46,7 +46,8 @@ struct Import {
   uint64_t EventNs = 0;
 };
 
-/// \p Snapshot must still have the threads' own numbers for their nodes.
+/// \p Snapshot must be later than \p Added, and still have the threads' own
+/// numbers for their nodes. The importer has checked every index.
 void addImport(ProcessSnapshot &Snapshot, const Import &Added);
 
 } // namespace jitscope::runtime

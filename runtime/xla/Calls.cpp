@@ -96,6 +96,12 @@ static bool ranInside(const Run &R, const Call &C) {
          std::less()(First, Own.data() + Own.size());
 }
 
+/// A launch on several devices has the number of its run. Other launches do
+/// not.
+static bool hasItsNumber(const Run &R, const Call &C) {
+  return C.Launch->Run && C.Launch->Run == R.Kernels.front()->Run;
+}
+
 static bool haveOnePlace(const Call &A, const Call &B) {
   auto GetNode = [](const Call &C) {
     return C.Position ? C.Position->Node : 0;
@@ -107,8 +113,9 @@ static bool haveOnePlace(const Call &A, const Call &B) {
 static void link(Run &R, std::deque<Call> &Waiting) {
   // XLA lets only a few dozen calls wait, so earlier ones had no kernels.
   auto First = Waiting.end() - std::min<ptrdiff_t>(std::ssize(Waiting), 256);
-  auto Cause = std::find_if(First, Waiting.end(),
-                            [&](const Call &C) { return ranInside(R, C); });
+  auto Cause = std::find_if(First, Waiting.end(), [&](const Call &C) {
+    return hasItsNumber(R, C) || ranInside(R, C);
+  });
   if (Cause == Waiting.end()) {
     Cause = First;
     R.IsGuessed = Waiting.size() != 1;

@@ -73,7 +73,7 @@ void Importer::addPasses(const Line &L, const Event &Phase) {
 
 void Importer::addPhases(const Line &L) {
   for (const Event &E : L.Events) {
-    if (!E.Name.starts_with("jitscope.phase."))
+    if (!E.Name.starts_with("jitscope.phase.") || !findCompilation(E))
       continue;
     auto &Busy = Threads[{E.Thread, 0}].Busy;
     if (Busy.empty() || Busy.back().second <= E.StartNs)
@@ -107,10 +107,9 @@ void Importer::addRun(const Run &R) {
       Whole.EndNs - Whole.StartNs,
       R.Cause->CompilingNs + measureOverlap(Whole.StartNs, Whole.EndNs, R));
   T.Result.OwedNs[Host] += measureOverlap(0, R.Cause->PositionEndNs, R);
-  addActivity(
-      T.Result,
-      {.Name = "dispatch " + std::string(R.Cause->Name), .Role = LaunchRole},
-      Whole);
+  std::string Name = Process::get().Functions.getAll()[Code.Function].Name;
+  addActivity(T.Result, {.Name = "dispatch " + Name, .Role = LaunchRole},
+              Whole);
 }
 
 static uint64_t sumOverlaps(std::vector<std::pair<uint64_t, uint64_t>> &Busy) {
@@ -141,7 +140,7 @@ Import Importer::import(const std::vector<Run> &Runs) {
   for (const Line &L : Events.Lines) {
     Result.Events += L.Events.size();
     for (const Event &E : L.Events)
-      if (E.Name == "jitscope.phase.compile")
+      if (E.Name == "jitscope.phase.compile" && findCompilation(E))
         CompilePhases.push_back(&E);
   }
 
@@ -152,6 +151,7 @@ Import Importer::import(const std::vector<Run> &Runs) {
   for (const Run &R : Runs)
     addRun(R);
 
+  Earlier.Compiled.finishTrace();
   Earlier.Positions.rememberPositions(Events);
   for (auto &[Key, T] : Threads) {
     T.Result.Thread = Key.first;

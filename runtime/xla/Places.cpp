@@ -8,6 +8,18 @@
 
 namespace jitscope::runtime::xla {
 
+/// The place that one of our events names, if a thread could be there.
+static std::optional<Place> readPlace(const Event &Position) {
+  const auto &Threads = Process::get().Threads;
+  if (Position.Thread >= Threads.size())
+    return std::nullopt;
+  const auto &Nodes = Threads[Position.Thread].Tree.getNodes();
+  if (Position.Node >= Nodes.size())
+    return std::nullopt;
+  // A recursive call's node stands for one further up, and has no children.
+  return Place{Position.Thread, Nodes[Position.Node].getTarget().Index};
+}
+
 void Places::learnThreads() {
   for (auto &Threads = Process::get().Threads; KnownThreads < Threads.size();
        ++KnownThreads) {
@@ -23,7 +35,8 @@ void Places::rememberPositions(const Trace &Events) {
   for (const Line &L : Events.Lines)
     for (const Event &E : L.Events)
       if (E.Name == "jitscope.position")
-        Latest[L.Id] = {E.Thread, uint32_t(E.Node)};
+        if (std::optional<Place> Said = readPlace(E))
+          Latest[L.Id] = *Said;
 }
 
 Place Places::find(uint64_t LineId, const Event *Position, uint64_t Ns) const {
@@ -33,7 +46,7 @@ Place Places::find(uint64_t LineId, const Event *Position, uint64_t Ns) const {
   };
   Place Said;
   if (Position)
-    Said = {Position->Thread, uint32_t(Position->Node)};
+    Said = readPlace(*Position).value_or(Place());
   else if (auto Found = Latest.find(LineId); Found != Latest.end())
     Said = Found->second;
   if (Said.Thread && WasAlive(*Said.Thread))

@@ -72,6 +72,15 @@ static void nameIfHeavy(Instruction &I, std::string_view Opcode) {
 }
 
 Program::Program(std::string_view Serialised) {
+  try {
+    read(Serialised);
+  } catch (const protozero::exception &) {
+    Signature.clear();
+    Instructions.clear();
+  }
+}
+
+void Program::read(std::string_view Serialised) {
   std::string_view Module = findField(Serialised, hlo::Module).Bytes;
   forEachWithTag(findField(Module, hlo::ProgramShape).Bytes, hlo::Parameters,
                  [&](std::string_view Shape) {

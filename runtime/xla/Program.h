@@ -3,6 +3,7 @@
 #ifndef JITSCOPE_XLA_PROGRAM_H
 #define JITSCOPE_XLA_PROGRAM_H
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -22,12 +23,17 @@ struct Instruction {
 uint64_t readProgramId(std::string_view Module);
 
 struct Program {
-  /// Reads an HloProto message, of xla/service/hlo.proto. It may be empty.
+  /// Reads an HloProto message, of xla/service/hlo.proto. It may be empty. One
+  /// that is damaged is taken for empty, as the times of its kernels still
+  /// hold.
   explicit Program(std::string_view Serialised);
 
   /// The parameters that optimisation has left, as in "(float32[8,64])".
   std::string Signature;
   std::map<std::string, Instruction, std::less<>> Instructions;
+
+private:
+  void read(std::string_view Serialised);
 };
 
 } // namespace jitscope::runtime::xla

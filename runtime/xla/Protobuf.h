@@ -53,8 +53,9 @@ void forEachWithTag(std::string_view Message, uint32_t Tag, VisitT Visit) {
 /// Reads the bytes of a repeated field of numbers.
 inline std::vector<uint64_t> unpackNumbers(std::string_view Packed) {
   std::vector<uint64_t> Numbers;
-  for (auto Next = Packed.begin(); Next != Packed.end();)
-    Numbers.push_back(protozero::decode_varint(&Next, Packed.end()));
+  const char *End = Packed.data() + Packed.size();
+  for (const char *Next = Packed.data(); Next != End;)
+    Numbers.push_back(protozero::decode_varint(&Next, End));
   return Numbers;
 }
 

@@ -10,24 +10,31 @@
 
 namespace jitscope::runtime::xla {
 
-/// Its texts point into the serialised trace.
+/// Stands for a number that an event does not have.
+constexpr uint64_t Absent = UINT64_MAX;
+
+/// Its texts point into the serialised trace. It never ends before it starts.
 struct Event {
   std::string_view Name;
   uint64_t StartNs = 0;
   uint64_t EndNs = 0;
 
-  /// A kernel has these. Its own name is that of its HLO instruction.
+  /// A kernel has these. Its own name is that of its HLO instruction. Some
+  /// launches have the number of their run too.
   std::string_view Module;
   uint64_t Program = 0;
   uint32_t Run = 0;
   /// Equal on a kernel and on the event that marks its end, or 0.
   uint64_t Flow = 0;
 
-  /// What _jax/trace.py puts on its own events.
-  uint64_t Stamp = 0;
-  uint64_t Thread = 0;
-  uint64_t Node = 0;
-  uint64_t Compilation = 0;
+  /// What _jax/marks.py puts on its own events. The program can make events
+  /// with any name and any numbers, so check an index before using it.
+  uint64_t Stamp = Absent;
+  uint64_t Thread = Absent;
+  uint64_t Node = Absent;
+  uint64_t Compilation = Absent;
+  /// The name of the compiled module, as keepAlphanumerics() would leave it.
+  std::string_view CompiledAs;
 };
 
 /// A thread's events. Each comes before the ones inside it.
@@ -44,7 +51,7 @@ struct Trace {
 };
 
 /// Reads an XSpace message, of tsl/profiler/protobuf/xplane.proto, and puts its
-/// times on the monotonic clock. Throws if it is damaged.
+/// times on the monotonic clock. Throws a std::system_error if it is damaged.
 Trace readTrace(std::string_view Serialised);
 
 } // namespace jitscope::runtime::xla

@@ -140,9 +140,14 @@ jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
 def double(x):
     return x * 2
 
+@jax.pmap
+def triple(x):
+    return x * 3
+
 for size in map(int, sys.argv[1:]):
     for _ in range(size):
         double(np.ones(size, "f4"))
+triple(np.ones(1)), triple(np.ones(1))
 """,
     )
     # Each of these is its process's first program, so they get one number.
@@ -152,6 +157,7 @@ for size in map(int, sys.argv[1:]):
     here.run("script.py", "3", "5", "3")
     assert [row["cache"] for row in compilations(here, "double")] == ["hit", "hit"]
     assert signatures(here, "double") == {"(float32[3])": 6, "(float32[5])": 5}
+    assert here.calls()["triple"] == 2
 
 
 def test_jax_and_numba_share_a_profile_with_regions_and_threads(here):
@@ -324,3 +330,128 @@ def test_namesakes_compiled_ahead_of_time_keep_their_own_calls(here):
     assert [calls for _, calls in lambdas] == [5, 2]
     assert signatures(here, "power") == {"(float32[50,50], n=2)": 4, "(float32[50,50], n=3)": 3}
     assert not [path for path in here.tree() if path.endswith("/transpose")]
+
+
+def test_pmaps_and_shard_maps_have_their_own_names(here):
+    here.env["XLA_FLAGS"] = "--xla_force_host_platform_device_count=2"
+    source = """
+from functools import partial
+
+@jax.pmap
+def double(x):
+    return x * 2
+
+@jax.pmap
+def square(x):
+    return x * x
+
+def scale(x, by): return x * by
+def power(x, n): return x**n
+def ahead(x): return x - 1
+def later(x): return x - 2
+def derived(x): return jnp.exp(x)
+def sharded(x): return jnp.sin(x)
+
+x = np.ones((2, 10), "f4")
+powers = jax.pmap(power, static_broadcasted_argnums=1)
+lowered = [jax.pmap(f).lower(x) for f in (ahead, later)]
+mesh, rows = jax.sharding.Mesh(jax.devices(), "i"), jax.sharding.PartitionSpec("i")
+shard = partial(jax.shard_map, mesh=mesh, in_specs=rows, out_specs=rows)
+for function, calls in (
+    (double, 3),
+    (square, 5),
+    (lambda x: square(x[:1]), 1),
+    (jax.pmap(lambda x: x + 1), 2),
+    (jax.pmap(lambda x: x + 2), 4),
+    (jax.pmap(partial(scale, by=3)), 6),
+    (lambda x: powers(x, 2), 7),
+    (lambda x: powers(x, 3), 8),
+    (lowered[1].compile(), 9),
+    (lowered[0].compile(), 10),
+    (jax.jit(shard(sharded)), 11),
+    (shard(jnp.tan), 1),
+):
+    for _ in range(calls):
+        function(x)
+y, backward = jax.vjp(jax.pmap(derived), x)
+backward(y)
+"""
+    here.run(here.write("script.py", HEADER + source))
+    lines = (HEADER + source).splitlines()
+    rows = [row for row in here.rows("functions") if (row["file"] or "").endswith("script.py")]
+    found = sorted((row["line"], row["name"], row["calls"]) for row in rows)
+    assert [(name, calls) for _, name, calls in found] == [
+        ("double", 3),
+        ("square", 6),
+        ("scale", 6),
+        ("power", 15),
+        ("ahead", 10),
+        ("later", 9),
+        # Forwards and backwards.
+        ("derived", 2),
+        ("sharded", 11),
+        ("<lambda>", 2),
+        ("<lambda>", 4),
+    ]
+    assert found[2][0] == lines.index("def scale(x, by): return x * by") + 1
+    assert signatures(here, "power") == {"(float32[2,10], n=2)": 7, "(float32[2,10], n=3)": 8}
+
+    compiled = here.rows("compilations")
+    assert not {"_fun", "<unnamed function>"} & {row["name"] for row in compiled}
+    assert [row["name"] for row in compiled].count("double") == 1
+    reasons = {row["name"]: row["reason"] for row in compiled if row["reason"]}
+    reasons.pop("derived")
+    assert reasons == {"square": "x: shape (2, 10) -> (1, 10)", "power": "n: static value 2 -> 3"}
+    tree = here.tree()
+    # Each device runs the kernel.
+    assert (tree["double/shard_map/mul"], tree["tan"]) == (6, 1)
+    assert here.warnings() == []
+
+
+def test_the_programs_listeners_and_our_compilations_leave_each_other_alone(here):
+    profile(
+        here,
+        """
+        from jax._src import monitoring
+
+        def compile(name, body=lambda: None):
+            def function(x):
+                body()
+                return x + 1
+
+            function.__name__ = name
+            try:
+                jax.jit(function)(1.0)
+            except LookupError:
+                print(name, "failed")
+
+        def hear(event, *values, **details):
+            print(event, details)
+
+        def fail(*values, **details):
+            raise LookupError
+
+        print(monitoring.get_scalar_listeners(), monitoring.get_event_duration_listeners())
+        jax.monitoring.register_event_listener(hear)
+        jax.monitoring.register_event_duration_secs_listener(hear)
+        compile("before")
+        compile("during", jax.monitoring.clear_event_listeners)
+        compile("after")
+        jax.monitoring.register_scalar_listener(fail)
+        compile("never_begun")
+        jax.monitoring.unregister_scalar_listener(fail)
+        jax.monitoring.register_event_duration_secs_listener(fail)
+        compile("cut_short")
+        jax.monitoring.clear_event_listeners()
+        compile("last")
+        """,
+    )
+    assert [(row["name"], row["depth"], row["part"]) for row in here.rows("compilations")] == [
+        ("before", 0, None),
+        ("during", 0, None),
+        ("after", 0, None),
+        ("cut_short", 0, "traced only"),
+        ("last", 0, None),
+    ]
+    assert here.tree()["last"] == 1
+    assert here.warnings() == []

@@ -3,6 +3,7 @@
 runtime/xla reads them by these names.
 """
 
+import re
 import time
 from typing import Any
 
@@ -24,19 +25,25 @@ def mark_position() -> None:
         pass
 
 
-def open_phase(name: str) -> Any:
-    thread, _, compilation = _runtime.locate()
-    mark = TraceAnnotation(f"jitscope.phase.{name}", thread=thread, compilation=compilation)
+def open_phase(phase: str, jax_name: str) -> Any:
+    mark = _mark_compilation(f"jitscope.phase.{phase}", jax_name)
     mark.__enter__()
     return mark
 
 
-def mark_program(executable: Any) -> None:
-    """No call leads from a compilation ahead of time to its runs, so their number must."""
+def mark_program(executable: Any, jax_name: str) -> None:
+    """Give the number of what was compiled, for when no call is sure to lead to its runs."""
     serialised = executable.hlo_modules()[0].as_serialized_hlo_module_proto()
-    thread, _, compilation = _runtime.locate()
     program = _runtime.read_program_id(serialised)
-    with TraceAnnotation(
-        "jitscope.program", thread=thread, compilation=compilation, program_id=program
-    ):
+    with _mark_compilation("jitscope.program", jax_name, program_id=program):
         pass
+
+
+def _mark_compilation(event: str, jax_name: str, **details: int) -> Any:
+    thread, _, compilation = _runtime.locate()
+    # Calls and kernels go by JAX's name for the function, which may not be ours. This is the form
+    # in which the runtime compares such names.
+    module = "jit" + re.sub("[^A-Za-z0-9]", "", jax_name)
+    return TraceAnnotation(
+        event, thread=thread, compilation=compilation, compiled_as=module, **details
+    )

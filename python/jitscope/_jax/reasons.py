@@ -11,6 +11,8 @@ _earlier: defaultdict[tuple[str, str, int], deque[Request]] = defaultdict(lambda
 
 def explain(new: Request) -> str:
     """Say how it differs from the nearest earlier compilation, and remember it."""
+    if new.is_anonymous:
+        return ""
     earlier = _earlier[new.name, new.file, new.line]
     changes = min((_compare(old, new) for old in reversed(earlier)), key=len, default=None)
     is_redefined = new.identity is not None and all(old.identity != new.identity for old in earlier)

@@ -1,24 +1,24 @@
 """What JAX is compiling.
 
-Its events give only a name. The rest is read from the frames that sent them, so nothing in JAX is
-replaced, and a JAX that has changed costs only the signature.
+A phase comes with only a name. The rest is read from the frames that began it, so a JAX that has
+changed costs only the signature.
 """
 
 import hashlib
 import inspect
 import re
-import sys
-from collections.abc import Mapping
-from types import FrameType
 from typing import Any, NamedTuple
 
 from jitscope import _active
 from jitscope._function import PROGRAM, Function, encode
+from jitscope._jax import origins
+from jitscope._jax.frames import find_nearest
 
 _SOURCE = re.compile(r" at (.*):(\d+)$")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 # A model may have hundreds of arrays.
 _SHOWN = 12
+_REMEMBERED_PMAPS = 1024
 
 
 class Argument(NamedTuple):
@@ -37,6 +37,8 @@ class Request(NamedTuple):
     statics: tuple[Argument, ...] | None = None
     #: Of the function object, if that could be seen.
     identity: int | None = None
+    #: Which function it is could not be seen, so it cannot be compared with its namesakes.
+    is_anonymous: bool = False
 
     def describe(self) -> Function:
         texts = [argument.text for argument in self.arrays]
@@ -52,69 +54,90 @@ class Request(NamedTuple):
         return same if self.statics is None and same.describe() == earlier.describe() else self
 
 
+class _Original(NamedTuple):
+    """An origin, without the static values themselves, which must not be kept alive."""
+
+    request: Request
+    array_names: tuple[str, ...]
+
+
+#: A pmap may be compiled after its call has returned: ahead of time, or for a gradient. All that
+#: is then left of it is JAX's description of the wrapper. That text is the same for every pmap,
+#: but each has its own copy, so this goes by the copy's id, and holds the copy to reserve the id.
+_pmaps: dict[int, tuple[str, _Original]] = {}
+
+
 def find(phase: str, name: str) -> Request:
-    if phase != "trace":
-        name = name.removeprefix("jit(").removesuffix(")")
     try:
         return _read_frames(phase, name)
-    except (AttributeError, KeyError, TypeError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         _active.warn("this version of JAX hides the signatures of its compilations from jitscope")
-        return Request(name)
+        return Request(name, is_anonymous=True)
 
 
-def find_failure() -> str:
-    """Return the name of the exception that has ended a phase, if any."""
-    failure = _find_nearest("__exit__").get("exc_type")
-    return failure.__name__ if failure else ""
+def is_ahead_of_time() -> bool:
+    """Say whether no call is waiting for what is being compiled."""
+    return not find_nearest("_pjit_call_impl_python")
 
 
-def find_executable_ahead_of_time() -> Any:
-    """Return what the last phase has made, unless a call is waiting for it."""
-    if _find_nearest("_pjit_call_impl_python"):
-        return None
-    return _find_nearest("_cached_compilation").get("xla_executable")
-
-
-def _find_nearest(*functions: str) -> Mapping[str, Any]:
-    """Return the variables of the innermost call of one of these functions of JAX's."""
-    frame: FrameType | None = sys._getframe()
-    while frame:
-        if frame.f_code.co_name in functions and frame.f_globals["__name__"].startswith("jax."):
-            return frame.f_locals
-        frame = frame.f_back
-    return {}
+def find_executable() -> Any:
+    """Return what the last phase has made."""
+    return find_nearest("_cached_compilation").get("xla_executable")
 
 
 def _read_frames(phase: str, name: str) -> Request:
     if phase == "trace":
-        known = _find_nearest("_trace_for_jit")
+        known = find_nearest("_trace_for_jit")
         debug, avals, shardings = known["dbg"], known["avals"], []
     else:
-        known = _find_nearest("lower_sharding_computation", "from_hlo")
+        known = find_nearest("lower_sharding_computation", "from_hlo")
         debug, avals = known["all_args_info"].debug_info, known["all_args_info"].in_avals
         shardings = known["in_shardings"]
-    # Constants that JAX has hoisted come first.
+    source = debug.func_src_info or ""
+    call = find_nearest("_trace_for_jit", "cache_miss")
+    settings = call.get("ji") or call.get("jit_info")
+
     names = list(debug.arg_names or ())
+    is_called = settings is not None and settings.fun_sourceinfo is source
+    original = _find_original(source, call["fun"] if is_called else None)
+    if original and len(original.array_names) == len(names):
+        names = list(original.array_names)
+    # Constants that JAX has hoisted come first.
     names = [""] * (len(avals) - len(names)) + names
     if len(shardings) != len(avals):
         shardings = [None] * len(avals)
     arrays = tuple(map(_describe_array, range(len(avals)), names, avals, shardings))
-    source = _SOURCE.search(debug.func_src_info or "")
-    request = (
-        Request(name, source[1], int(source[2]), arrays) if source else Request(name, arrays=arrays)
-    )
+    if original:
+        return original.request._replace(arrays=arrays)
+
+    request = Request(name, arrays=arrays, is_anonymous=origins.is_pmap(source))
+    if position := _SOURCE.search(source):
+        request = request._replace(file=position[1], line=int(position[2]))
 
     # Outside jit, JAX makes a function for each operation and each set of its parameters.
-    operation = _find_nearest("apply_primitive")
+    operation = find_nearest("apply_primitive")
     if operation and operation["prim"].name == name:
         given = {key: value for key, value in operation["params"].items() if value is not None}
         return request._replace(statics=tuple(map(_describe_static, given, given.values())))
 
-    call = _find_nearest("_trace_for_jit", "cache_miss")
-    settings = call.get("ji") or call.get("jit_info")
-    if settings is None or settings.fun_sourceinfo != debug.func_src_info:
+    if settings is None or settings.fun_sourceinfo != source:
         return request
     return request._replace(statics=_describe_statics(settings, call), identity=id(call["fun"]))
+
+
+def _find_original(source: str, called: Any) -> _Original | None:
+    """Look behind a wrapper of JAX's. It is given as `called` if its call is still open."""
+    origin = None if called is None else origins.find(source, called)
+    if origin is None:
+        return _pmaps.get(id(source), (source, None))[1]
+    statics = tuple(_describe_static(name, value) for name, value in origin.statics)
+    request = Request(origin.name, origin.file, origin.line, (), statics, origin.identity)
+    original = _Original(request, origin.array_names)
+    if origins.is_pmap(source):
+        _pmaps[id(source)] = source, original
+        for oldest in list(_pmaps)[:-_REMEMBERED_PMAPS]:
+            _pmaps.pop(oldest, None)
+    return original
 
 
 def _describe_array(index: int, name: str, aval: Any, sharding: Any) -> Argument:
