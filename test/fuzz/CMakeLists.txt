@@ -6,3 +6,7 @@ target_link_options(jitscope_fuzz_profile PRIVATE -fsanitize=fuzzer)
 add_executable(jitscope_fuzz_options EXCLUDE_FROM_ALL ParseOptions.cpp)
 target_link_libraries(jitscope_fuzz_options PRIVATE jitscope_instrument jitscope_llvm)
 target_link_options(jitscope_fuzz_options PRIVATE -fsanitize=fuzzer)
+
+add_executable(jitscope_fuzz_trace EXCLUDE_FROM_ALL ImportTrace.cpp)
+target_link_libraries(jitscope_fuzz_trace PRIVATE jitscope_runtime jitscope_profile)
+target_link_options(jitscope_fuzz_trace PRIVATE -fsanitize=fuzzer)

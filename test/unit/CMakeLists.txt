@@ -2,7 +2,8 @@ find_package(GTest REQUIRED CONFIG)
 
 add_executable(jitscope_unit_tests
   AtomicFileTest.cpp CallTreeTest.cpp CompileLogTest.cpp OverheadTest.cpp
-  ReaderTest.cpp ReportTest.cpp RoundTripTest.cpp ThreadClockTest.cpp TotalsTest.cpp)
+  ReaderTest.cpp ReportTest.cpp RoundTripTest.cpp ThreadClockTest.cpp TotalsTest.cpp
+  XlaImportTest.cpp)
 target_link_libraries(jitscope_unit_tests PRIVATE
   jitscope_runtime jitscope_report GTest::gtest_main)
 add_test(NAME unit COMMAND jitscope_unit_tests)
