@@ -1,6 +1,7 @@
 """What is being profiled right now. The JIT integrations consult this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from jitscope import _signals
@@ -9,8 +10,11 @@ from jitscope._runtime import CACHE_NAMES, Recording
 
 Listener = Callable[[dict[str, Any]], object]
 
-#: The options that code is compiled with, or None while nothing is being profiled.
+#: The options of the first session that is running, or None while nothing is being profiled.
+chosen_options: str | None = None
+#: The options that code is compiled with. They differ from those only within compiling_with().
 options: str | None = None
+_overrides: list[str | None] = []
 times_dispatch = False
 jax_trace_bytes = 0
 #: Called when this thread has entered or left a region.
@@ -18,6 +22,29 @@ on_move: Callable[[], None] | None = None
 
 recordings: list[Recording] = []
 compile_listeners: list[Listener] = []
+
+
+def choose_options(chosen: str | None) -> None:
+    global chosen_options
+    chosen_options = chosen
+    _update_options()
+
+
+@contextmanager
+def compiling_with(other_options: str | None) -> Iterator[None]:
+    """The caller holds the JIT's lock. Another thread may start or stop a session meanwhile."""
+    _overrides.append(other_options)
+    try:
+        _update_options()
+        yield
+    finally:
+        _overrides.pop()
+        _update_options()
+
+
+def _update_options() -> None:
+    global options
+    options = _overrides[-1] if _overrides else chosen_options
 
 
 def warn(text: str) -> None:

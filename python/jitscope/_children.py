@@ -16,7 +16,7 @@ _SPAWNERS = (
     *("multiprocessing.spawn", "multiprocess.spawn", "billiard.spawn"),
     *("loky.backend.spawn", "joblib.externals.loky.backend.spawn"),
 )
-# Each numbers the processes that it makes, and keeps those that are alive.
+# Each numbers the processes that it makes, and keeps those that it has not seen end.
 _PROCESS_MODULES = ("multiprocessing.process", "multiprocess.process", "billiard.process")
 
 #: Ends the name of a worker's file until the worker has started. runtime/Children.h says why.
@@ -76,7 +76,17 @@ def count_started() -> tuple[int, int]:
 
 
 def has_workers() -> bool:
-    return any(getattr(sys.modules.get(name), "_children", ()) for name in _PROCESS_MODULES)
+    made = (list(getattr(sys.modules.get(name), "_children", ())) for name in _PROCESS_MODULES)
+    return any(_is_running(process.pid) for processes in made for process in processes)
+
+
+def _is_running(pid: int) -> bool:
+    """The process's own is_alive() would reap it, which is for the program to do."""
+    try:
+        return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None
+    except ChildProcessError:
+        # It is a fork server's child.
+        return os.path.exists(f"/proc/{pid}")
 
 
 def _fork(original: Callable[[], Any]) -> Any:

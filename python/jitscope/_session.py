@@ -64,9 +64,9 @@ class Session:
             _running.append(self)
             _active.recordings.append(self.recording)
             _active.compile_listeners.extend(self._listeners)
-            if _active.options is None:
-                _active.options = code_options
-            elif code_options and code_options != _active.options:
+            if _active.chosen_options is None:
+                _active.choose_options(code_options)
+            elif code_options and code_options != _active.chosen_options:
                 self.recording.warn(
                     f"profiling had already started, so these were ignored: {code_options}"
                 )
@@ -82,8 +82,8 @@ class Session:
         if _options.uses_timeline(self.options):
             self.recording.keep_timeline(_options.get_bytes(self.options, "timeline-size"))
         self.recording.set_property("host", "numba")
-        self.recording.set_property("options", _active.options or "")
-        if _options.has(_active.options, "allocations"):
+        self.recording.set_property("options", _active.chosen_options or "")
+        if _options.has(_active.chosen_options, "allocations"):
             self.recording.set_property("allocations", "counted")
 
     def restart_after_fork(self) -> None:
@@ -130,7 +130,7 @@ class Session:
                 for listener in self._listeners:
                     _active.compile_listeners.remove(listener)
                 if not _running:
-                    _active.options = None
+                    _active.choose_options(None)
                 _follow_options()
             self.recording.stop()
             _jax.update()
@@ -139,7 +139,7 @@ class Session:
 
 def _follow_options() -> None:
     """Switch on what the sessions that are running need, and nothing else."""
-    code, asked = _active.options, ";".join(each.options for each in reversed(_running))
+    code, asked = _active.chosen_options, ";".join(each.options for each in reversed(_running))
     _runtime.set_line_modes(_options.has(code, "lines"), _options.has(code, "coverage"))
     has_timeline = _options.uses_timeline(asked)
     _active.times_dispatch = has_timeline or _options.has(asked, "dispatch")

@@ -87,7 +87,8 @@ def test_each_profile_warns_of_its_own_child_processes(here):
         for count in (1, 0, 1):
             with jitscope.profile() as p:
                 for _ in range(count):
-                    multiprocessing.get_context("spawn").Process().start()
+                    (child := multiprocessing.get_context("spawn").Process()).start()
+                    child.join()
             assert len(p.warnings) == count
     """
     check(here, source)

@@ -13,7 +13,7 @@ from typing import Any
 import jax
 from jax._src import dispatch, monitoring
 
-from jitscope import _active, _runtime, _stand_in
+from jitscope import _active, _runtime, _signals, _stand_in
 from jitscope._jax import heap, marks, reasons, requests
 
 # By event: the phase, and what to call a compilation that goes no further.
@@ -113,6 +113,7 @@ def _record_event(original: Any, /, event: str, **details: object) -> None:
     original(event, **details)
 
 
+@_signals.held()
 def _shielded(action: Callable[..., None], *args: object) -> None:
     try:
         action(*args)

@@ -55,7 +55,7 @@ def _follow_options() -> None:
     from jitscope._numba import dispatch, hooks
 
     dispatch.update()
-    if _options.uses_lines(_active.options):
+    if _options.uses_lines(_active.chosen_options):
         hooks.install_for_lines()
 
 

@@ -108,9 +108,12 @@ def _replace(taken: _Taken, arguments: Arguments) -> None:
     try:
         # Kept with the original, for later profiles.
         known = vars(original.library).setdefault("_jitscope_replacements", {})
-        if _active.options not in known:
-            known[_active.options] = _recompile(dispatcher, original)
-        if replacement := known[_active.options]:
+        options = _active.options
+        if options not in known:
+            # The whole of it must have these, even if another thread stops the profile now.
+            with _active.compiling_with(options):
+                known[options] = _recompile(dispatcher, original)
+        if replacement := known[options]:
             dispatcher.overloads[arguments] = replacement
             contents.get(replacement.library).declare()
         elif (function := naming.describe(dispatcher.py_func, arguments)).role != INTERNAL:
@@ -163,15 +166,12 @@ def _compile(dispatcher: Any, arguments: Arguments, return_type: Any) -> Any:
 @contextmanager
 def _as_before_and_detached(earlier_options: str | None) -> Iterator[None]:
     global _checking
-    options, _active.options = _active.options, earlier_options
     try:
-        with ExitStack() as undo:
+        with _active.compiling_with(earlier_options), ExitStack() as undo:
             _checking = undo, set()
             yield
     finally:
         _checking = None
-        if _active.recordings:
-            _active.options = options
 
 
 def _detach(dispatcher: Any) -> None:
