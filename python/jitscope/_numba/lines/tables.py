@@ -1,6 +1,7 @@
-"""Gives the user's functions line tables, and no other debug information.
+"""Gives the user's functions line tables, and adds no other debug information.
 
-Numba's own debug option also stops inlining and keeps variables in memory.
+Numba's own debug option would give lines too, but it also stops inlining and keeps variables in
+memory. A function whose author has asked for that option keeps what it gives.
 """
 
 import functools
@@ -10,12 +11,11 @@ from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba.core import cgutils
-from numba.core.codegen import JITCodeLibrary
 from numba.core.debuginfo import DIBuilder, DummyDIBuilder
 
 from jitscope import _active, _options
 from jitscope._function import INTERNAL, Function, encode
-from jitscope._numba import compilations, contents
+from jitscope._numba import compilations, contents, targets
 from jitscope._numba.lines import sources
 from jitscope._numba.original import Original
 
@@ -40,7 +40,9 @@ def begin_function(original: Original, lowering: Any, fndesc: Any) -> None:
     # The body of a parallel loop is a function of its own.
     is_users = compilation.is_of(lowered) or lowered.__name__.startswith("__numba_parfor_gufunc")
     if is_users and not isinstance(lowering.debuginfo, _LineTable):
-        lowering.debuginfo = _LineTable(lowering, compilation)
+        has_variables = lowering.context.enable_debuginfo and not lowering.flags.dbg_directives_only
+        kind = _LineTableWithVariables if has_variables else _LineTable
+        lowering.debuginfo = kind(lowering, compilation)
 
 
 def cover_ufunc_loops(original: Original, library: Any, module: Any) -> None:
@@ -71,13 +73,17 @@ def _make_label(function: Function, *rest: object) -> str:
 
 
 def _is_wanted(library: Any) -> bool:
-    return _options.has(_active.options, "lines") and isinstance(library, JITCodeLibrary)
+    return _options.has(_active.options, "lines") and targets.is_cpu_library(library)
 
 
 class _Unit:
-    def __init__(self, module: Any, path: str) -> None:
+    def __init__(self, module: Any, path: str, existing: Any = None) -> None:
         self._module = module
-        self._unit = module.add_debug_info(
+        self._unit = existing or self._add_unit(path)
+
+    def _add_unit(self, path: str) -> Any:
+        module = self._module
+        unit = module.add_debug_info(
             "DICompileUnit",
             {
                 "language": ir.DIToken("DW_LANG_C"),
@@ -87,7 +93,7 @@ class _Unit:
             },
             is_distinct=True,
         )
-        module.add_named_metadata("llvm.dbg.cu", self._unit)
+        module.add_named_metadata("llvm.dbg.cu", unit)
         warn_on_conflict = cgutils.int32_t(2)
         for flag, value in (
             ("Dwarf Version", DIBuilder.DWARF_VERSION),
@@ -95,6 +101,7 @@ class _Unit:
         ):
             entry = [warn_on_conflict, flag, cgutils.int32_t(value)]
             module.add_named_metadata("llvm.module.flags", entry)
+        return unit
 
     def _add_file(self, path: str) -> Any:
         directory, name = os.path.split(encode(path).decode())
@@ -110,11 +117,13 @@ class _Unit:
 
 
 class _LineTable(DummyDIBuilder):  # type: ignore[misc]
-    def __init__(self, lowering: Any, compilation: compilations.Compilation) -> None:
+    def __init__(
+        self, lowering: Any, compilation: compilations.Compilation, unit: Any = None
+    ) -> None:
         self._lowering = weakref.proxy(lowering)
         self._compilation = compilation
         self._root = compilation.function
-        self._unit = _Unit(lowering.module, self._root.file)
+        self._unit = _Unit(lowering.module, self._root.file, unit)
         self._scopes: dict[Function, Any] = {}
         self._locations: dict[_Place, Any] = {}
         self._block: Any = None
@@ -162,7 +171,7 @@ class _LineTable(DummyDIBuilder):  # type: ignore[misc]
 
     def _get_location(self, place: _Place) -> Any:
         if place not in self._locations:
-            fields = {"line": place.line, "scope": self._get_scope(place.function)}
+            fields = {"line": place.line, "column": 1, "scope": self._get_scope(place.function)}
             if place.caller:
                 fields["inlinedAt"] = self._get_location(place.caller)
             self._locations[place] = self._lowering.module.add_debug_info("DILocation", fields)
@@ -191,3 +200,37 @@ class _LineTable(DummyDIBuilder):  # type: ignore[misc]
                 if place and instruction.opname in _SLOW_OPERATIONS:
                     note = module.add_metadata([_make_label(place.function, place.line)])
                     instruction.set_metadata("annotation", note)
+
+
+class _LineTableWithVariables(_LineTable):
+    """For a function with debug=True. Numba's own builder still describes types and variables."""
+
+    def __init__(self, lowering: Any, compilation: compilations.Compilation) -> None:
+        self._numbas = lowering.debuginfo
+        super().__init__(lowering, compilation, self._numbas.dicompileunit)
+
+    def mark_subprogram(self, function: Any, qualname: str, **rest: Any) -> None:
+        # The label is how the object's reader knows the function. Its linkage name is unchanged.
+        self._numbas.mark_subprogram(function, _make_label(self._root), **rest)
+        self._scopes, self._locations = {self._root: function.metadata["dbg"]}, {}
+
+    def mark_location(self, builder: Any, line: int) -> None:
+        super().mark_location(builder, line)
+        # Numba moves the storing of arguments to the line of the def, for a debugger's sake.
+        if line != self._lowering.loc.line and self._place.function == self._root:
+            builder.debug_metadata = self._get_location(self._place._replace(line=line))
+
+    def mark_variable(self, builder: Any, *args: Any, **kwargs: Any) -> None:
+        # Numba gives the variables of a function that it has inlined to the caller, and LLVM
+        # discards all debug information if one is declared at a line of another function.
+        location, outermost = builder.debug_metadata, self._place
+        while outermost.caller:
+            outermost = outermost.caller
+        if self._place.caller:
+            builder.debug_metadata = self._get_location(outermost)
+        self._numbas.mark_variable(builder, *args, **kwargs)
+        builder.debug_metadata = location
+
+    def finalize(self) -> None:
+        super().finalize()
+        self._numbas.finalize()
