@@ -16,7 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from jitscope import _active, _runtime
 from jitscope._function import INTERNAL, Function
-from jitscope._numba import contents, naming, reasons, stack
+from jitscope._numba import contents, naming, reasons, stack, targets
 from jitscope._numba.original import Original
 
 
@@ -33,6 +33,7 @@ class Compilation:
     loop_line: int = 0
     #: With --lines, how far lowering has got.
     place: Any = None
+    is_for_cpu: bool = True
 
     def is_of(self, lowered: FunctionType) -> bool:
         # Numba writes a function of its own around a stencil's kernel.
@@ -53,6 +54,12 @@ _thread = _ThreadState()
 
 def current() -> Compilation | None:
     return _thread.open[-1] if _thread.open else None
+
+
+def is_for_other_target() -> bool:
+    """Whether what this thread is compiling now is to be left alone."""
+    # CUDA's dispatcher has a compile() of its own, so no compilation is open for it.
+    return not _thread.open[-1].is_for_cpu if _thread.open else targets.is_overridden()
 
 
 def avoids_cache() -> bool:
@@ -164,7 +171,14 @@ def _find_whole(lifted: Any) -> Function | None:
 
 
 def compile_function(original: Original, dispatcher: Any, sig: Any) -> Any:
-    return _compile_if_new(original, dispatcher, sig)
+    if targets.is_cpu_dispatcher(dispatcher):
+        return _compile_if_new(original, dispatcher, sig)
+    # Nothing is recorded, but a caller for the CPU must not take this code for a part of its own.
+    _thread.open.append(Compilation(Function("", role=INTERNAL), None, is_for_cpu=False))
+    try:
+        return original(dispatcher, sig)
+    finally:
+        _thread.open.pop()
 
 
 def compile_lifted_loop(original: Original, dispatcher: Any, sig: Any) -> Any:

@@ -7,6 +7,7 @@ import ctypes
 from collections.abc import Iterator
 
 from numba.core.dispatcher import Dispatcher
+from numba.core.registry import CPUDispatcher, CPUTarget
 
 from jitscope import _active, _runtime
 from jitscope._function import DISPATCH, Function
@@ -17,16 +18,19 @@ _Word = ctypes.c_void_p
 _get_slot = ctypes.PYFUNCTYPE(_Word, ctypes.py_object, ctypes.c_int)(
     ("PyType_GetSlot", ctypes.pythonapi)
 )
-_plain = _get_slot(Dispatcher, _PY_TP_CALL)
+_plain = _get_slot(CPUDispatcher, _PY_TP_CALL)
 
 
 def update() -> None:
     """Wrap the slot or restore it, as the options now say."""
-    if not _active.times_dispatch and _get_slot(Dispatcher, _PY_TP_CALL) == _plain:
+    if not _active.times_dispatch and _get_slot(CPUDispatcher, _PY_TP_CALL) == _plain:
         return
     timed = _runtime.wrap(Function("dispatch", role=DISPATCH), _plain, "ptr(ptr, ptr, ptr)")
     old, new = (_plain, timed) if _active.times_dispatch else (timed, _plain)
     for kind in _with_subclasses(Dispatcher):
+        # Other targets are left alone.
+        if not isinstance(getattr(kind, "targetdescr", None), CPUTarget):
+            continue
         # The slot's place in a type object differs between builds of Python.
         words = (_Word * 32).from_address(id(kind))
         if _get_slot(kind, _PY_TP_CALL) == old:

@@ -37,7 +37,9 @@ _HOOKS: dict[str, Hook] = {
     "core.lowering:BaseLower.setup_function": probes.note_lowered_function,
     "core.lowering:BaseLower.lower_function_body": slots.close_on_return,
     "core.dispatcher:Dispatcher.get_compile_result": probes.note_address_taken,
-    "core.codegen:JITCodeLibrary._optimize_final_module": probes.optimise_and_instrument,
+    "core.codegen:JITCodeLibrary._optimize_final_module": linking.only_for_cpu(
+        probes.optimise_and_instrument
+    ),
     "core.codegen:JITCodeLibrary._get_module_for_linking": linking.get_unlowered_module,
     "core.codegen:AOTCodeLibrary._optimize_final_module": linking.strip_and_optimise,
     "core.lowering:Lower._lower_call_RecursiveCall": linking.lower_recursive_call,

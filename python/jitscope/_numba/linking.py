@@ -2,15 +2,15 @@
 
 import functools
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import binding
 
 from jitscope import _active, _bridge, _runtime
 from jitscope._errors import Error
-from jitscope._function import encode
-from jitscope._numba import compilations, contents
+from jitscope._function import Function, encode
+from jitscope._numba import compilations, contents, targets
 from jitscope._numba.original import Original
 
 
@@ -78,7 +78,7 @@ def _prepare_for_code_generation(library: Any) -> None:
 
 
 def strip_and_optimise(original: Original, library: Any) -> None:
-    """An extension that numba.pycc builds must load without the runtime."""
+    """Code that must load without the runtime, such as an extension that numba.pycc builds."""
     if any(contents.get(callee).has_probes for callee in library._linking_libraries):
         with _bridge.open_module() as module:
             module.read(library._final_module.as_bitcode())
@@ -87,10 +87,41 @@ def strip_and_optimise(original: Original, library: Any) -> None:
     original(library)
 
 
+def only_for_cpu(instrument: Callable[[Original, Any], None]) -> Callable[[Original, Any], None]:
+    """Another target may link the CPU's functions. It gets them without their probes.
+
+    Its cache is Numba's own, which must never hold a probe.
+    """
+
+    def optimise(original: Original, library: Any) -> None:
+        if targets.is_cpu_library(library):
+            instrument(original, library)
+            return
+        strip_and_optimise(original, library)
+        known = contents.edit(library)
+        known.variants.add(None)
+        for body in _find_linked_bodies(library, set()):
+            known.direct_callees.add(body._replace(skipped="called from another target"))
+        known.declare()
+
+    return optimise
+
+
+def _find_linked_bodies(library: Any, seen: set[int]) -> Iterator[Function]:
+    for callee in library._linking_libraries:
+        if id(callee) not in seen:
+            seen.add(id(callee))
+            if body := contents.get(callee).body:
+                yield body
+            yield from _find_linked_bodies(callee, seen)
+
+
 def tag_symbols(original: Original, flags: Any) -> str:
     """Plain and probed code could otherwise share a symbol, and the first loaded would run."""
     tag: str = original(flags)
-    return tag if _active.options is None else f"{tag}jitscope{variant_tag(_active.options)}"
+    if _active.options is None or compilations.is_for_other_target():
+        return tag
+    return f"{tag}jitscope{variant_tag(_active.options)}"
 
 
 def variant_tag(options: str) -> str:

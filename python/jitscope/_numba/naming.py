@@ -87,8 +87,14 @@ def _name_library_function(target: object) -> str:
 
 
 def _is_internal(function: FunctionType) -> bool:
-    package = (function.__module__ or "").partition(".")[0]
-    return package in _hidden_packages or function in _hidden or is_class_stub(function)
+    module = function.__module__ or ""
+    return is_hidden_module(module) or function in _hidden or is_class_stub(function)
+
+
+def is_hidden_module(name: str) -> bool:
+    """Numba's own tests use it as any program does, so their functions count as the user's."""
+    package, *inner = name.split(".")
+    return package in _hidden_packages and [package, *inner[:1]] != ["numba", "tests"]
 
 
 def is_class_stub(function: FunctionType) -> bool:

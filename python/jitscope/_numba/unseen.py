@@ -16,7 +16,7 @@ from numba.np.ufunc.ufuncbuilder import UFuncDispatcher
 
 from jitscope import _active, _runtime
 from jitscope._function import INTERNAL
-from jitscope._numba import contents, earlier, naming
+from jitscope._numba import contents, earlier, naming, targets
 
 _MAX_NAMES = 20
 
@@ -37,9 +37,16 @@ def find_compiled() -> list[Any]:
         kind = type(candidate)
         if kind is _Generator:
             _active.warn("jitted generators made before profiling started may not be seen")
-        elif issubclass(kind, (Dispatcher, UFuncDispatcher, CFunc)) and _get_libraries(candidate):
+        elif issubclass(kind, (Dispatcher, UFuncDispatcher, CFunc)) and _has_cpu_code(candidate):
             found[id(candidate)] = candidate
     return list(found.values())
+
+
+def _has_cpu_code(owner: Any) -> bool:
+    # What another target keeps in `overloads` need not be a compile result at all.
+    if isinstance(owner, Dispatcher) and not targets.is_cpu_dispatcher(owner):
+        return False
+    return bool(_get_libraries(owner))
 
 
 def declare_again(compiled: Iterable[Any]) -> None:
@@ -101,6 +108,7 @@ def _find_plain_ufuncs() -> set[str]:
             end = length.end() + int(length.group())
             scopes.append(rest[length.end() : end])
             rest = rest[end:]
-        if scopes and scopes[0] != "numba" and not scopes[-1].startswith("__numba_"):
+        is_users = scopes and not naming.is_hidden_module(".".join(scopes))
+        if is_users and not scopes[-1].startswith("__numba_"):
             names.add(scopes[-1])
     return names

@@ -4,12 +4,12 @@ from typing import Any
 
 from jitscope import _active, _bridge, _options, _runtime
 from jitscope._errors import Error
-from jitscope._numba import compilations
+from jitscope._numba import compilations, targets
 from jitscope._numba.original import Original
 
 
 def load_and_map(original: Original, library: Any) -> None:
-    if not _options.has(_active.options, "lines"):
+    if not _options.has(_active.options, "lines") or not targets.is_cpu_library(library):
         original(library)
         return
     machine_code = _load(original, library)

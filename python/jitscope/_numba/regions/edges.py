@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy
 from numba.core import errors, types
-from numba.core.codegen import JITCodeLibrary
 from numba.core.typing import signature
 from numba.extending import lower_builtin, models, register_model
 
 from jitscope import _active
 from jitscope._function import encode
+from jitscope._numba import targets
 from jitscope._numba.regions import slots
 from jitscope._regions import region
 
@@ -60,7 +60,7 @@ class Edge:
 
 def _lower(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     edge = sig.args[0]
-    if _active.options is not None and isinstance(context.active_code_library, JITCodeLibrary):
+    if _active.options is not None and targets.is_cpu_library(context.active_code_library):
         if edge.opens:
             _open(context, builder, sig, args)
         else:
