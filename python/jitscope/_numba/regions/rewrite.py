@@ -7,24 +7,17 @@ catch. Python has already put a call of __exit__ on each way out, so the region 
 import copy
 import dis
 import itertools
-from contextlib import suppress
 from typing import Any
 
 from numba.core import ir, ir_utils
 
 from jitscope._numba.original import Original
-from jitscope._numba.regions import WITH_OPS
 from jitscope._numba.regions.edges import Edge
-from jitscope._regions import region
 
 _numbers = itertools.count()
 
 
-def interpret(original: Original, interpreter: Any, bytecode: Any) -> Any:
-    loads = _find_regions(bytecode)
-    if not loads:
-        return original(interpreter, bytecode)
-
+def interpret(original: Original, interpreter: Any, bytecode: Any, loads: dict[int, int]) -> Any:
     plain = copy.copy(bytecode)
     plain.table = {offset: copy.copy(inst) for offset, inst in bytecode.table.items()}
     plain.co_consts = (*bytecode.co_consts, None)
@@ -37,33 +30,6 @@ def interpret(original: Original, interpreter: Any, bytecode: Any) -> Any:
             _call_first(function_ir.blocks[handlers[start]], Edge(number, opens=False))
     function_ir._definitions = ir_utils.build_definitions(function_ir.blocks)
     return function_ir
-
-
-def _find_regions(bytecode: Any) -> dict[int, int]:
-    """Return the offset that loads `region`, by the offset of the with block that it is for."""
-    function = bytecode.func_id.func
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=False))
-    regions: dict[int, int] = {}
-    value: object = None
-    load = None
-    for inst in dis.get_instructions(function.__code__):
-        if inst.opname == "LOAD_GLOBAL":
-            value = function.__globals__.get(inst.argval)
-        elif inst.opname == "LOAD_DEREF":
-            value = None
-            with suppress(KeyError, ValueError):
-                value = cells[inst.argval].cell_contents
-        elif inst.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, type(dis)):
-            is_ours = value.__name__ == "jitscope"
-            value = getattr(value, inst.argval, None) if is_ours else vars(value).get(inst.argval)
-        elif inst.opname != "EXTENDED_ARG":
-            value = None
-        if value is region:
-            load = inst.offset
-        elif inst.opname in WITH_OPS and load is not None:
-            # Numba puts an instruction of its own in front.
-            regions[inst.offset + 2], load = load + 2, None
-    return regions
 
 
 def _set(inst: Any, opname: str, arg: int | None = None) -> None:
