@@ -2,12 +2,22 @@
 
 import fnmatch
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
+from jitscope import _blind_spots
 from jitscope._api import Profile
+from jitscope._blind_spots import Unseen
 
 _SHOWN = 10
+_EARLIER = "ufuncs and cfuncs compiled before the test"
+
+
+class Verdict(NamedTuple):
+    #: What went over its budget, or certainly cannot be checked.
+    failures: list[str]
+    #: Reasons why a budget that held may have missed something.
+    doubts: list[str]
 
 
 def find_mistake(budgets: dict[str, Any]) -> str:
@@ -22,29 +32,73 @@ def find_mistake(budgets: dict[str, Any]) -> str:
     return ""
 
 
-def find_excesses(profile: Profile, budgets: dict[str, Any]) -> list[str]:
-    lines: list[str] = []
+def check(profile: Profile, unseen: Unseen, budgets: dict[str, Any]) -> Verdict:
+    failures: list[str] = []
+    doubts = list(_doubt_the_profile(profile, unseen))
     for kind, limits in budgets.items():
         for glob, limit in _by_glob(limits).items():
-            lines += _check_name(profile, kind, glob, limit)
-            lines += _CHECKS[kind](profile, glob, limit)
-    return ["".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines]
+            failures += _check_name(profile, unseen, kind, glob, limit)
+            failures += _CHECKS[kind](profile, glob, limit)
+            doubts += _doubt_name(profile, unseen, kind, glob)
+    return Verdict(list(map(_escape, failures)), list(map(_escape, doubts)))
+
+
+def _escape(line: str) -> str:
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
 
 
 def _by_glob(limits: Any) -> dict[Any, Any]:
     return limits if isinstance(limits, dict) else {"*": limits}
 
 
-def _check_name(profile: Profile, kind: str, glob: str, limit: int) -> Iterator[str]:
+def _list_matches(names: Iterable[str], glob: str) -> str:
+    found = sorted(fnmatch.filter(names, glob))
+    rest = f" and {len(found) - _SHOWN} more" if len(found) > _SHOWN else ""
+    return ", ".join(found[:_SHOWN]) + rest
+
+
+def _check_name(
+    profile: Profile, unseen: Unseen, kind: str, glob: str, limit: int
+) -> Iterator[str]:
     """A budget for something that the profile cannot see would pass for ever."""
+    # Every compilation during the test is seen, even that of a ufunc made before it.
     if kind == "compilations" or glob == "*":
         return
-    for warning in profile.warnings:
-        if "not seen" in warning and fnmatch.filter(warning.rpartition(": ")[2].split(", "), glob):
-            yield f"{kind} of {glob} cannot be counted: {warning}"
-            return
-    if limit and not profile.rows(filter=glob):
+    if names := _list_matches(unseen.names, glob):
+        yield f"{kind} of {glob} cannot be counted: {_EARLIER} are not seen: {names}"
+    elif limit and not profile.rows(filter=glob):
         yield f"the budget of {kind} is for {glob!r}, and no such function ran"
+
+
+def _doubt_the_profile(profile: Profile, unseen: Unseen) -> Iterator[str]:
+    """Any warning may mean that counts are too low, unless the names in `unseen` cover it."""
+    for warning in profile.warnings:
+        if warning not in unseen.warnings:
+            yield f"the budgets were checked against a profile that may be incomplete: {warning}"
+    if _blind_spots.has_workers():
+        yield "the budgets leave out what the running worker processes did for this test"
+
+
+def _doubt_name(profile: Profile, unseen: Unseen, kind: str, glob: str) -> Iterator[str]:
+    if kind == "calls" and glob == "*" and unseen.names:
+        yield f"calls of {_EARLIER} were not counted: {_list_matches(unseen.names, glob)}"
+    if kind != "calls" and glob == "*":
+        return
+    if kind != "compilations" and (names := _list_matches(unseen.callees, glob)):
+        yield f"{kind} of {names} leave out any calls from {_EARLIER}"
+
+    rows = profile.rows(filter=glob)
+    for row in rows if kind == "signatures" else ():
+        if row["calls"] is None:
+            yield f"signatures of {row['name']} may be too few: {_say_why_unseen(row)}"
+    # It is the point of some budgets that a function does not run, or is not compiled. Only a look
+    # at the functions that exist tells that from a name that is misspelt.
+    if not rows and not fnmatch.filter(_blind_spots.list_jitted_names() | unseen.names, glob):
+        yield f"the budget of {kind} is for {glob!r}, and no jitted function has such a name"
+
+
+def _say_why_unseen(row: dict[str, Any]) -> str:
+    return str(row["skipped"] or "it was inlined")
 
 
 def _select(profile: Profile, view: str, glob: str) -> list[dict[str, Any]]:
@@ -81,7 +135,7 @@ def _check_calls(profile: Profile, glob: str, limit: int) -> Iterator[str]:
         if row["calls_seen"] > limit:
             yield f"calls of {row['name']}: {row['calls_seen']:,}, over the budget of {limit:,}"
         elif row["calls"] is None:
-            yield f"calls of {row['name']} cannot be counted: {row['skipped'] or 'it was inlined'}"
+            yield f"calls of {row['name']} cannot be counted: {_say_why_unseen(row)}"
 
 
 _CHECKS = {

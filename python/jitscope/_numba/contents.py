@@ -65,6 +65,18 @@ def get(library: Any) -> Contents:
     return contents or Contents(variants={None})
 
 
+def list_linked(library: Any) -> list[Any]:
+    """Return the libraries that it links, however indirectly. One from the cache lists none."""
+    found: dict[int, Any] = {}
+    pending = list(library._linking_libraries)
+    while pending:
+        callee = pending.pop()
+        if id(callee) not in found:
+            found[id(callee)] = callee
+            pending += callee._linking_libraries
+    return list(found.values())
+
+
 def edit(library: Any) -> Contents:
     """Return the contents of a library that is being built."""
     contents: Contents = vars(library).setdefault(_ATTRIBUTE, Contents())

@@ -2,14 +2,14 @@
 
 import functools
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import binding
 
 from jitscope import _active, _bridge, _runtime
 from jitscope._errors import Error
-from jitscope._function import Function, encode
+from jitscope._function import encode
 from jitscope._numba import compilations, contents, targets
 from jitscope._numba.original import Original
 
@@ -100,20 +100,12 @@ def only_for_cpu(instrument: Callable[[Original, Any], None]) -> Callable[[Origi
         strip_and_optimise(original, library)
         known = contents.edit(library)
         known.variants.add(None)
-        for body in _find_linked_bodies(library, set()):
-            known.direct_callees.add(body._replace(skipped="called from another target"))
+        for callee in contents.list_linked(library):
+            if body := contents.get(callee).body:
+                known.direct_callees.add(body._replace(skipped="called from another target"))
         known.declare()
 
     return optimise
-
-
-def _find_linked_bodies(library: Any, seen: set[int]) -> Iterator[Function]:
-    for callee in library._linking_libraries:
-        if id(callee) not in seen:
-            seen.add(id(callee))
-            if body := contents.get(callee).body:
-                yield body
-            yield from _find_linked_bodies(callee, seen)
 
 
 def tag_symbols(original: Original, flags: Any) -> str:

@@ -57,6 +57,18 @@ def note_earlier_overloads() -> None:
                 _overloaded[implementation] = template.key
 
 
+def list_overloaded_names() -> set[str]:
+    """Return the user's functions that have an @overload, or that @register_jitable has marked."""
+    keys = [getattr(each, "key", None) for each in _OverloadFunctionTemplate.__subclasses__()]
+    return {
+        key.__qualname__
+        for key in keys
+        if isinstance(key, FunctionType)
+        and not _is_internal(key)
+        and not (key.__module__ or "").startswith("numpy")
+    }
+
+
 def describe(function: FunctionType, argument_types: Iterable[Any] | None = None) -> Function:
     signature = "" if argument_types is None else f"({_format_all(argument_types)})"
     if function in _renamed:

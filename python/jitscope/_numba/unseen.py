@@ -4,6 +4,7 @@ import gc
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from types import FunctionType
 from typing import Any
 
 from numba._dynfunc import _Generator
@@ -14,39 +15,56 @@ from numba.core.registry import cpu_target
 from numba.core.types.abstract import _typecache
 from numba.np.ufunc.ufuncbuilder import UFuncDispatcher
 
-from jitscope import _active, _runtime
+from jitscope import _active, _blind_spots, _runtime
 from jitscope._function import INTERNAL
 from jitscope._numba import contents, earlier, naming, targets
 
 _MAX_NAMES = 20
 
 
-def find_compiled() -> list[Any]:
+def _list_objects() -> list[Any]:
     if _get_engine() is None:
         return []
     # The collector does not list what gc.freeze() has frozen, but every dispatcher has a type.
-    candidates = gc.get_objects()
+    objects = gc.get_objects()
     for reference in list(_typecache):
         if isinstance(numba_type := reference(), types.Dispatcher):
             with suppress(ReferenceError):
-                candidates.append(numba_type.dispatcher)
+                objects.append(numba_type.dispatcher)
+    return objects
 
+
+def find_compiled() -> list[Any]:
     found = {}
-    for candidate in candidates:
+    for candidate in _list_objects():
         # isinstance would trip over dead weak proxies.
         kind = type(candidate)
         if kind is _Generator:
             _active.warn("jitted generators made before profiling started may not be seen")
-        elif issubclass(kind, (Dispatcher, UFuncDispatcher, CFunc)) and _has_cpu_code(candidate):
+        elif _is_for_cpu(candidate) and _get_libraries(candidate):
             found[id(candidate)] = candidate
     return list(found.values())
 
 
-def _has_cpu_code(owner: Any) -> bool:
-    # What another target keeps in `overloads` need not be a compile result at all.
-    if isinstance(owner, Dispatcher) and not targets.is_cpu_dispatcher(owner):
+def list_names() -> set[str]:
+    """Return the names of the user's jitted functions, whether or not they have been compiled."""
+    functions = [_get_source(each) for each in _list_objects() if _is_for_cpu(each)]
+    described = [naming.describe(each) for each in functions if isinstance(each, FunctionType)]
+    names = {function.name for function in described if function.role != INTERNAL}
+    return names | naming.list_overloaded_names()
+
+
+def _is_for_cpu(candidate: Any) -> bool:
+    """Whether it is something that Numba compiles, other than for a target that we leave alone."""
+    kind = type(candidate)
+    if not issubclass(kind, (Dispatcher, UFuncDispatcher, CFunc)):
         return False
-    return bool(_get_libraries(owner))
+    return issubclass(kind, CFunc) or targets.is_cpu_dispatcher(candidate)
+
+
+def _get_source(owner: Any) -> Any:
+    # It has neither if its constructor failed.
+    return getattr(owner, "py_func", None) or getattr(owner, "_pyfunc", None)
 
 
 def declare_again(compiled: Iterable[Any]) -> None:
@@ -59,28 +77,36 @@ def declare_again(compiled: Iterable[Any]) -> None:
 
 
 def warn_of_the_rest(compiled: Iterable[Any]) -> None:
-    plain, other_options = set(), set()
+    plain, callees, other_options = set(), set(), set()
     for owner in compiled:
-        function = naming.describe(getattr(owner, "py_func", None) or owner._pyfunc)
-        for known in map(contents.get, _get_libraries(owner) if function.role != INTERNAL else ()):
+        function = naming.describe(_get_source(owner))
+        for library in _get_libraries(owner) if function.role != INTERNAL else ():
+            known = contents.get(library)
             if earlier.is_lacking(known) and earlier.can_take_over(owner):
                 continue
             if known.options is None:
                 plain.add(function.name)
+                # Numba names a function's library for the function.
+                callees |= {callee.name for callee in contents.list_linked(library)}
             elif known.options != _active.options:
                 other_options.add(function.name)
         # A typed container may hold the address of a function's original code.
         if function.role == INTERNAL and "FunctionType" in str(getattr(owner, "signatures", "")):
             _active.warn("functions put in a typed container before profiling started are not seen")
     plain |= _find_plain_ufuncs() - {name.rpartition(".")[2] for name in plain}
-    _warn("ufuncs and cfuncs compiled before profiling started are not seen", plain)
-    _warn("compiled under an earlier profile, whose options still apply", other_options)
+    problems = {
+        "ufuncs and cfuncs compiled before profiling started are not seen": plain,
+        "compiled under an earlier profile, whose options still apply": other_options,
+    }
+    warnings = [_describe(problem, names) for problem, names in problems.items() if names]
+    for warning in warnings:
+        _active.warn(warning)
+    _blind_spots.latest = _blind_spots.Unseen(plain, callees, set(warnings))
 
 
-def _warn(problem: str, names: set[str]) -> None:
-    if names:
-        rest = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
-        _active.warn(f"{problem}: {', '.join(sorted(names)[:_MAX_NAMES])}{rest}")
+def _describe(problem: str, names: set[str]) -> str:
+    rest = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
+    return f"{problem}: {', '.join(sorted(names)[:_MAX_NAMES])}{rest}"
 
 
 def _get_libraries(owner: Any) -> list[Any]:
