@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,8 @@ class Workspace:
         # Another Numba to test against.
         if site := os.environ.get("JITSCOPE_TEST_SITE"):
             self.env["PYTHONPATH"] = site
+        #: By this process's clock, how long the command took that last wrote profile.jitscope.
+        self.writer_ns = None
 
     def write(self, name, source):
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -46,6 +49,7 @@ class Workspace:
         shutil.copytree(PROGRAMS, self.path, dirs_exist_ok=True, ignore=ignore)
 
     def execute(self, *command, status=0, env=None, **options):
+        earlier_profile, start_ns = self._identify_profile(), time.monotonic_ns()
         result = subprocess.run(
             command,
             cwd=self.path,
@@ -55,8 +59,17 @@ class Workspace:
             timeout=900,
             **{"input": "", **options},
         )
+        if self._identify_profile() != earlier_profile:
+            self.writer_ns = time.monotonic_ns() - start_ns
         assert status is None or result.returncode == status, result.stdout + result.stderr
         return result
+
+    def _identify_profile(self):
+        try:
+            status = (self.path / "profile.jitscope").stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns
 
     def python(self, *arguments, **options):
         return self.execute(sys.executable, *arguments, **options)
@@ -70,7 +83,11 @@ class Workspace:
     def profile(self, source, *options):
         """Profile a script, and check that it prints what a plain run does."""
         self.write("script.py", source)
+        earlier_profile = self._identify_profile()
         profiled = self.run(*options, "script.py")
+        # Otherwise the test would go on to check what an earlier run had left.
+        if not any(str(option).startswith(("-o", "--output")) for option in options):
+            assert self._identify_profile() != earlier_profile, "the run wrote no profile"
         assert profiled.stdout == self.python("script.py").stdout
         return profiled
 
@@ -98,11 +115,24 @@ class Workspace:
             calls[path] = None if row["calls"] is None else calls.get(path, 0) + row["calls"]
         return calls
 
-    def check_times_add_up(self):
+    def check_times_add_up(self, **bounds):
+        """Check the summary against clocks other than jitscope's, and the views against it.
+
+        A keyword gives a field of the summary the least and the most that it can be. They must be
+        times of something that lies inside that field's span, and of something around it, so that
+        no load on the machine can cross them. test_clocks.py shows how a program takes such times.
+        """
         [summary] = self.rows("summary")
-        parts = summary["compile_ns"] + summary["jitted_ns"] + summary["other_ns"]
-        assert parts == summary["wall_ns"]
-        assert summary["other_ns"] > 0
+        # The report finds other_ns by subtraction, so the three parts always make up the wall time.
+        # What can be wrong is the wall time itself, or that the other two leave nothing over.
+        assert summary["wall_ns"] < self.writer_ns
+        assert summary["compile_ns"] + summary["jitted_ns"] < summary["wall_ns"]
+        background = summary["background_compile_ns"] + summary["background_jitted_ns"]
+        assert background <= summary["background_threads"] * self.writer_ns
+        for field, (least, most) in bounds.items():
+            assert 0 < least <= most, field
+            # Probes may read the processor's counter, which is only calibrated against the clock.
+            assert 0.99 * least <= summary[field] <= 1.01 * most, (field, least, most, summary)
 
         jitted = summary["jitted_ns"] + summary["background_jitted_ns"]
         assert jitted > 0

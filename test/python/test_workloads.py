@@ -21,7 +21,7 @@ def test_nested_delays(here):
         # A sleep is never short. How much longer it gets depends on the machine.
         assert row["total_ns"] >= slept["/".join(row["path"])] * 1e9
         assert not row["estimated"]
-    here.check_times_add_up()
+    here.check_times_add_up(jitted_ns=(1.1e9, here.writer_ns))
 
 
 def test_recompiles(here):
