@@ -39,7 +39,7 @@ PROGRAM = """
         compiled_ns = now()
         inside_calls_ns = sum(spin(clock, 50_000_000) for _ in range(3))
         called_ns = now()
-        time.sleep(0.1)
+        time.sleep(1)
         end_ns = now()
     after_ns = now()
     profile.save("profile.jitscope")
