@@ -18,27 +18,43 @@ inline Profile parse(const std::string &Text) {
   return Result.ok() ? *Result : Profile();
 }
 
+/// A map that fails the test when asked for a name that it lacks. A plain map
+/// would make up an entry of zeros, which passes any check for 0 or for "less".
+template <typename Figures> struct ByName : std::map<std::string, Figures> {
+  Figures &operator[](const std::string &Name) {
+    auto [Found, IsNew] = this->try_emplace(Name);
+    EXPECT_FALSE(IsNew) << "the profile has no " << Name;
+    return Found->second;
+  }
+
+  /// Of two namesakes, a test would see only one.
+  void add(const std::string &Name, const Figures &Value) {
+    EXPECT_TRUE(this->try_emplace(Name, Value).second)
+        << "the profile has more than one " << Name;
+  }
+};
+
 /// By name, with the signature appended when grouping by that.
-inline std::map<std::string, FunctionTotal>
-getTotals(const Profile &P, Grouping By = Grouping::ByFunction) {
+inline ByName<FunctionTotal> getTotals(const Profile &P,
+                                       Grouping By = Grouping::ByFunction) {
   Analysis A(P);
-  std::map<std::string, FunctionTotal> Totals;
+  ByName<FunctionTotal> Totals;
   for (const FunctionTotal &Total : A.getTotals(By)) {
     const Subject &S = A.getSubject(By, Total.Subject);
-    Totals[S.Name + S.Signature] = Total;
+    Totals.add(S.Name + S.Signature, Total);
   }
   return Totals;
 }
 
 /// By path, as in "a/b".
-inline std::map<std::string, Branch> getTree(const Profile &P) {
+inline ByName<Branch> getTree(const Profile &P) {
   Analysis A(P);
   std::vector<std::string> Paths;
-  std::map<std::string, Branch> Tree;
+  ByName<Branch> Tree;
   for (const Branch &B : A.getTree(Grouping::ByFunction)) {
     Paths.push_back((B.Parent ? Paths[*B.Parent] + "/" : "") +
                     A.getSubject(Grouping::ByFunction, B.Subject).Name);
-    Tree[Paths.back()] = B;
+    Tree.add(Paths.back(), B);
   }
   return Tree;
 }

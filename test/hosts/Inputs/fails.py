@@ -6,4 +6,5 @@ import sys
 message, *command = sys.argv[1:]
 result = subprocess.run(command, capture_output=True, text=True)
 assert (result.returncode, result.stdout) == (2, ""), result
+assert message.strip(), "every text holds an empty message"
 assert message in result.stderr, result.stderr

@@ -1,5 +1,6 @@
 """stress.py COUNT OPT...: put seeded llvm-stress modules through both passes."""
 
+import re
 import subprocess
 import sys
 
@@ -13,6 +14,9 @@ for seed in range(int(count)):
         subprocess.check_output([*opt, "-S", "-verify-each", f"-passes={passes}"], input=module)
         for passes in (PIPELINE, f"{PIPELINE},{PIPELINE}")
     )
-    assert b"@__jitscope_counters_slow" in once, f"seed {seed} was not instrumented"
+    # The name alone would also match a declaration that nothing uses.
+    assert re.search(rb"call .*@__jitscope_counters_slow", once), (
+        f"seed {seed} was not instrumented"
+    )
     assert once == twice, f"seed {seed} changed again"
 print(count, "modules passed")
