@@ -37,9 +37,3 @@ def list_jitted_names() -> set[str]:
         if type(candidate).__name__ == "PjitFunction":
             names |= {getattr(candidate, field, "") for field in ("__name__", "__qualname__")}
     return names
-
-
-def has_workers() -> bool:
-    """A profile warns of the processes that start during it, but a pool may be older than that."""
-    multiprocessing = sys.modules.get("multiprocessing")
-    return bool(multiprocessing and multiprocessing.active_children())

@@ -75,8 +75,6 @@ def _doubt_the_profile(profile: Profile, unseen: Unseen) -> Iterator[str]:
     for warning in profile.warnings:
         if warning not in unseen.warnings:
             yield f"the budgets were checked against a profile that may be incomplete: {warning}"
-    if _blind_spots.has_workers():
-        yield "the budgets leave out what the running worker processes did for this test"
 
 
 def _doubt_name(profile: Profile, unseen: Unseen, kind: str, glob: str) -> Iterator[str]:

@@ -226,7 +226,7 @@ def pool():
 
 @budget(calls={"work": 0})
 def test_older_pool(pool):
-    "leave out what the running worker processes did"
+    "the program has other processes"
     pool.apply(call_work)
 
 @pytest.fixture

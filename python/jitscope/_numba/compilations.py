@@ -14,7 +14,7 @@ from typing import Any
 from numba.core import errors, sigutils
 from numba.core.compiler_lock import global_compiler_lock
 
-from jitscope import _active, _runtime
+from jitscope import _active, _runtime, _signals
 from jitscope._function import INTERNAL, Function
 from jitscope._numba import contents, naming, reasons, stack, targets
 from jitscope._numba.original import Original
@@ -127,6 +127,7 @@ def compiling(
                 _active.announce_compilation(function, part, total_ns, cache, reason, error)
 
 
+@_signals.held()
 def parse_arguments(signature: Any) -> tuple[Any, ...] | None:
     try:
         return tuple(sigutils.normalize_signature(signature)[0])

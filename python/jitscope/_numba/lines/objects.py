@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from jitscope import _active, _bridge, _options, _runtime
+from jitscope import _active, _bridge, _options, _runtime, _signals
 from jitscope._errors import Error
 from jitscope._numba import compilations, targets
 from jitscope._numba.original import Original
@@ -15,13 +15,13 @@ def load_and_map(original: Original, library: Any) -> None:
     machine_code = _load(original, library)
     if not machine_code or b".debug_line\0" not in machine_code:
         return
-    try:
-        with compilations.phase("instrument"):
+    with compilations.phase("instrument"), _signals.held():
+        try:
             for symbol, code in _bridge.read_lines(machine_code):
                 # A library from the cache has yet to list its symbols, so ask the engine.
                 _runtime.add_code(code, library._codegen._engine.get_function_address(symbol))
-    except (Error, OSError) as error:
-        _active.warn(f"{library.name} has no lines: {error}")
+        except (Error, OSError) as error:
+            _active.warn(f"{library.name} has no lines: {error}")
 
 
 def _load(original: Original, library: Any) -> bytes | None:

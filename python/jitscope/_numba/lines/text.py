@@ -7,9 +7,12 @@ import warnings
 from collections.abc import Iterable
 from types import FunctionType
 
+from jitscope import _signals
+
 _Definition = ast.FunctionDef | ast.Lambda
 
 
+@_signals.held()
 def find_text(function: FunctionType, lines_with_code: Iterable[int]) -> str | None:
     """Return nothing if there is no file, and None if the file no longer fits the code."""
     code = function.__code__
