@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import pty
 import subprocess
@@ -98,6 +99,24 @@ def test_bad_input(here):
     here.write("cut", PROFILE[:200])
     assert "cut: the profile is truncated" in here.jitscope("report", "cut", status=2).stderr
     assert "repot" in here.jitscope("repot", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["report", "export --to=html", "diff profile.jitscope", "merge -oall profile.jitscope"],
+)
+def test_running_out_of_memory_names_the_file_and_the_limit(here, command):
+    header, process, *rest = PROFILE.splitlines(keepends=True)
+    warning = json.dumps({"type": "warning", "text": "x" * 2**20}) + "\n"
+    with open(here.path / "large", "w") as file:
+        file.writelines([header, process, *[warning] * 40, *rest])
+    limited = ("bash", "-c", 'ulimit -v 32768 && exec "$@"', "-", JITSCOPE, *command.split())
+    here.execute(*limited, "profile.jitscope")
+    before = sorted(here.path.iterdir())
+    said = here.execute(*limited, "large", status=2).stderr
+    assert said.endswith("large: out of memory at the limit of 32 MiB (ulimit -v 32768)\n")
+    assert sorted(here.path.iterdir()) == before
+    (here.path / "large").unlink()
 
 
 def test_help(here):

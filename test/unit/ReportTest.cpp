@@ -41,11 +41,11 @@ TEST(Units, KeepThreeDigits) {
 
 TEST(Report, FunctionsAsText) {
   EXPECT_EQ(render(makeProfile(), {.View = "functions", .Rows = {"total"}}),
-            "    total     self  self %  calls  compile  function  skipped\n"
-            "  8.00 ms        -    0.0%      1        -  main\n"
-            "  8.00 ms  6.00 ms   75.0%      1        -  heavy\n"
-            "  2.00 ms  2.00 ms   25.0%      2        -  light\n"
-            "        -        -       -      ?        -  tiny      small\n");
+            "    total     self  self %  calls  function  skipped\n"
+            "  8.00 ms        -    0.0%      1  main\n"
+            "  8.00 ms  6.00 ms   75.0%      1  heavy\n"
+            "  2.00 ms  2.00 ms   25.0%      2  light\n"
+            "                                ?  tiny      small\n");
 }
 
 TEST(Report, TreeKeepsTheAncestorsOfWhatIsSelected) {

@@ -7,6 +7,7 @@
 #include "profile/Merge.h"
 #include "profile/Reader.h"
 #include "profile/Warnings.h"
+#include "report/OutOfMemory.h"
 #include "report/Writers.h"
 
 #include <iostream>
@@ -33,6 +34,7 @@ absl::Status exportToFile(const std::string &Path,
       isatty(STDOUT_FILENO))
     return absl::InvalidArgumentError(Options.Format +
                                       " is not text; give a file with -o");
+  exitIfOutOfMemory({Path});
   absl::StatusOr<Profile> P = loadProfile(Path);
   if (!P.ok())
     return P.status();
@@ -48,8 +50,16 @@ absl::Status mergeToFile(const std::vector<std::string> &Paths,
   if (absl::Status Safe = checkNotInput(Output, "the result", Paths);
       !Safe.ok())
     return Safe;
+  // Reading takes the most memory, so it is done before there is a temporary
+  // file to leave behind.
+  Merger All;
+  for (const std::string &Path : Paths) {
+    exitIfOutOfMemory({Path});
+    if (absl::Status Added = All.add(Path); !Added.ok())
+      return Added;
+  }
   return writeOutput(Output, [&](std::ostream &Out) {
-    absl::StatusOr<size_t> Repeats = mergeProfiles(Paths, Out);
+    absl::StatusOr<size_t> Repeats = All.write(Out);
     if (Repeats.value_or(0))
       std::cerr << "warning: processes that were given again, and count again: "
                 << *Repeats << '\n';

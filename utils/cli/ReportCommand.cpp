@@ -5,6 +5,7 @@
 #include "OutputFile.h"
 
 #include "profile/Reader.h"
+#include "report/OutOfMemory.h"
 
 #include <cstdlib>
 #include <iostream>
@@ -27,6 +28,7 @@ static absl::Status print(const Profile &P, ReportOptions Options) {
 }
 
 absl::Status printReport(const std::string &Path, ReportOptions Options) {
+  exitIfOutOfMemory({Path});
   absl::StatusOr<Profile> P = loadProfile(Path);
   return P.ok() ? print(*P, std::move(Options)) : P.status();
 }
@@ -34,6 +36,7 @@ absl::Status printReport(const std::string &Path, ReportOptions Options) {
 absl::StatusOr<bool> printDiff(const std::string &OldPath,
                                const std::string &NewPath,
                                DiffOptions Options) {
+  exitIfOutOfMemory({OldPath, NewPath});
   absl::StatusOr<Profile> Old = loadProfile(OldPath);
   if (!Old.ok())
     return Old.status();
@@ -51,6 +54,7 @@ absl::StatusOr<bool> printDiff(const std::string &OldPath,
 
 absl::Status concludeRun(const std::string &Path, bool Quiet,
                          const std::string &Page) {
+  exitIfOutOfMemory({"the summary of the profile"});
   absl::StatusOr<Profile> P = loadProfile(Path);
   if (!P.ok())
     return P.status();

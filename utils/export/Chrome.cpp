@@ -66,6 +66,8 @@ static const char *getCategory(Role Kind) {
     return "gc";
   case Role::Python:
     return "python";
+  case Role::GilWait:
+    return "gil";
   case Role::Kernel:
     return "kernel";
   default:

@@ -38,8 +38,10 @@ static int getMark(const Estimation &How, uint64_t Ns) {
 static Json packGrouping(Analysis &A, Grouping By) {
   std::vector<size_t> RowOf(A.getCatalog(By).getSubjects().size());
   Json Kinds = Json::array();
+  Json FirstCompileNs = Json::array();
   for (const FunctionTotal &Total : A.getTotals(By)) {
     RowOf[Total.Subject] = Kinds.size();
+    FirstCompileNs.push_back(Total.FirstCompileNs);
     Role Kind = A.getSubject(By, Total.Subject).Kind;
     Kinds.push_back(Kind == Role::Region  ? "region"
                     : Kind == Role::Scope ? "scope"
@@ -66,6 +68,7 @@ static Json packGrouping(Analysis &A, Grouping By) {
                      E.IsEstimated});
   return {{"table", pack(makeFunctionsTable(A, By))},
           {"kinds", std::move(Kinds)},
+          {"first_compile_ns", std::move(FirstCompileNs)},
           {"tree", std::move(Tree)},
           {"edges", std::move(Edges)}};
 }

@@ -18,6 +18,7 @@ namespace {
 struct CoveredFile {
   std::map<std::string, const Listing *> Functions;
   std::map<uint64_t, uint64_t> Counts;
+  BranchCounts Branches;
 };
 } // namespace
 
@@ -30,6 +31,42 @@ static void addListing(CoveredFile &File, const Listing &Listed) {
   for (const auto &[Number, Line] : Listed.Lines)
     if (Line.Count)
       File.Counts[Number] += *Line.Count;
+  for (auto [Ends, Count] : Listed.Branches)
+    File.Branches[Ends] += Count;
+}
+
+/// genhtml needs a count for the line on which a function begins. That is
+/// mostly a decorator, which Python does not count, so it gets the function's
+/// own count, as it would from gcov.
+static void countFirstLines(CoveredFile &File) {
+  std::map<uint64_t, uint64_t> Starts;
+  for (const auto &[Name, Listed] : File.Functions)
+    Starts[Listed->FirstLine] += Listed->Starts;
+  File.Counts.merge(Starts);
+}
+
+static void writeBranches(std::string &Out, const CoveredFile &File) {
+  std::map<uint64_t, std::vector<uint64_t>> ByLine;
+  for (auto [Ends, Count] : File.Branches)
+    ByLine[Ends.first].push_back(Count);
+  size_t Found = 0;
+  size_t Hit = 0;
+  for (auto &[Line, Counts] : ByLine) {
+    auto Counted = File.Counts.find(Line);
+    uint64_t Runs = Counted == File.Counts.end() ? 0 : Counted->second;
+    // genhtml refuses a line that ran and took none of its branches. It was
+    // left by an exception each time, so that becomes one more branch.
+    if (Runs && std::ranges::max(Counts) == 0)
+      Counts.push_back(Runs);
+    for (size_t I = 0; I < Counts.size(); ++I) {
+      absl::StrAppend(&Out, "BRDA:", Line, ",0,", I, ",",
+                      Runs ? absl::StrCat(Counts[I]) : "-", "\n");
+      Hit += Runs && Counts[I];
+    }
+    Found += Counts.size();
+  }
+  if (Found)
+    absl::StrAppend(&Out, "BRF:", Found, "\nBRH:", Hit, "\n");
 }
 
 static void writeFile(std::string &Out, const std::string &Path,
@@ -44,6 +81,7 @@ static void writeFile(std::string &Out, const std::string &Path,
   }
   absl::StrAppend(&Out, "FNF:", File.Functions.size(), "\nFNH:", FunctionsHit,
                   "\n");
+  writeBranches(Out, File);
   size_t LinesHit = 0;
   for (auto [Number, Count] : File.Counts) {
     absl::StrAppend(&Out, "DA:", Number, ",", Count, "\n");
@@ -54,7 +92,7 @@ static void writeFile(std::string &Out, const std::string &Path,
 }
 
 absl::StatusOr<std::string> exportLcov(Analysis &A) {
-  if (!A.getProfile().Processes.front().CountedLines)
+  if (!A.getProfile().anyProcess(&Process::CountedLines))
     return absl::FailedPreconditionError(
         "the profile has no line counts; record it with --coverage");
   std::map<std::string, CoveredFile> Files;
@@ -64,8 +102,10 @@ absl::StatusOr<std::string> exportLcov(Analysis &A) {
         }))
       addListing(Files[Listed.File], Listed);
   std::string Out;
-  for (const auto &[Path, File] : Files)
+  for (auto &[Path, File] : Files) {
+    countFirstLines(File);
     writeFile(Out, Path, File);
+  }
   return Out;
 }
 

@@ -66,7 +66,7 @@ class PprofWriter {
 public:
   explicit PprofWriter(std::string &Out) : Message(Out) { addString(""); }
 
-  void writeHeader(const Process &First);
+  void writeHeader(const Profile &P);
   void writeFunction(uint64_t Id, const std::string &Name, const Subject &S);
   void writeSamples(const std::vector<Branch> &Tree);
 
@@ -84,7 +84,7 @@ private:
 };
 } // namespace
 
-void PprofWriter::writeHeader(const Process &First) {
+void PprofWriter::writeHeader(const Profile &P) {
   for (auto [Type, Unit] :
        {std::pair(addString("calls"), addString("count")),
         std::pair(addString("time"), addString("nanoseconds"))}) {
@@ -93,8 +93,14 @@ void PprofWriter::writeHeader(const Process &First) {
     Value.add_int64(pprof::Unit, Unit);
   }
   Message.add_int64(pprof::DefaultSampleType, addString("time"));
-  Message.add_uint64(pprof::TimeNanos, First.StartUnixNs);
-  Message.add_uint64(pprof::DurationNanos, First.WallNs);
+  // The samples are those of all processes, so the duration covers them all.
+  uint64_t StartNs =
+      std::ranges::min(P.Processes, {}, &Process::StartUnixNs).StartUnixNs;
+  uint64_t DurationNs = 0;
+  for (const Process &Each : P.Processes)
+    DurationNs = std::max(DurationNs, Each.StartUnixNs - StartNs + Each.WallNs);
+  Message.add_uint64(pprof::TimeNanos, StartNs);
+  Message.add_uint64(pprof::DurationNanos, DurationNs);
   // So that pprof looks for no binary to take symbols from.
   pbf_writer Mapping(Message, pprof::Mapping);
   Mapping.add_uint64(pprof::MappingId, 1);
@@ -138,7 +144,7 @@ void PprofWriter::writeSamples(const std::vector<Branch> &Tree) {
 absl::StatusOr<std::string> exportPprof(Analysis &A) {
   std::string Out;
   PprofWriter Writer(Out);
-  Writer.writeHeader(A.getProfile().Processes.front());
+  Writer.writeHeader(A.getProfile());
   std::vector<std::string> Names = makeDistinctNames(A);
   for (size_t I = 0; I < Names.size(); ++I)
     Writer.writeFunction(I + 1, Names[I],

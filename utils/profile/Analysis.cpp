@@ -20,7 +20,9 @@ const std::vector<PlacedNode> &Analysis::getForest() {
 
 const std::vector<Listing> &Analysis::getListings() {
   getForest();
-  return once(Listings, [&] { return makeListings(P, PlaceTimes); });
+  return once(Listings, [&] {
+    return makeListings(P, getCatalog(Grouping::ByFunction), PlaceTimes);
+  });
 }
 
 const WallTime &Analysis::getWallTime() {

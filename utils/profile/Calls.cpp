@@ -5,7 +5,8 @@
 namespace jitscope {
 
 static bool isCall(const Profile &P, const Node &N) {
-  return N.Parent && !isHostRole(P.Functions[N.Function].Kind);
+  return N.Parent && !isHostRole(P.Functions[N.Function].Kind) &&
+         !isPartOfCaller(P.Functions[N.Function].Kind);
 }
 
 static bool wraps(const Function &Outer, const Function &Inner) {

@@ -36,6 +36,7 @@ Catalog::Catalog(const Profile &P, Grouping By) {
     SubjectOf.push_back(Found->second);
 
     Subject &S = Subjects[Found->second];
+    S.IsFromPython |= P.Processes[F.Process].IsNumba;
     bool IsBody = F.Kind == Role::Body;
     if (F.Kind != Role::Launcher)
       S.Kind = Family;

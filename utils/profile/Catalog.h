@@ -25,6 +25,8 @@ struct Subject {
   std::string Skipped;
   /// Some calls may have passed no probe at all.
   bool HasUnseenCalls = false;
+  /// Some process that has it runs Python.
+  bool IsFromPython = false;
 };
 
 /// "solve(float64)", or for a label, "load [train]".

@@ -32,7 +32,7 @@ static std::vector<double> measureChanges(const Comparison &C) {
   const Figures &Old = C.Old.Totals;
   const Figures &New = C.New.Totals;
   std::vector<double> Changes;
-  if (!C.Old.Function != !C.New.Function)
+  if (!C.Old.Function != !C.New.Function || !C.areTimesMeasured())
     return Changes;
   if (auto Change =
           measureChange(Old.TotalNs, Old.OfTotal, New.TotalNs, New.OfTotal))
@@ -88,6 +88,8 @@ static std::vector<Side> listFunctions(Analysis &A) {
     S.Function = &Functions.getSubjects()[Total.Subject];
     S.Totals = static_cast<const Figures &>(Total);
     S.CompileNs = Total.CompileNs;
+    S.TimeIsMeasured = Total.TimeIsMeasured;
+    S.CompileIsMeasured = Total.CompileIsMeasured;
   }
   return Listed;
 }

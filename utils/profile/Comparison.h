@@ -16,6 +16,8 @@ struct Side {
   /// With loads from a cache, and without parts.
   uint64_t Compilations = 0;
   uint64_t CompileNs = 0;
+  bool TimeIsMeasured = true;
+  bool CompileIsMeasured = true;
 };
 
 struct Comparison {
@@ -25,6 +27,9 @@ struct Comparison {
   /// The same, but any growth comes before any shrinking.
   std::optional<double> findGrowth() const;
   bool haveOtherCounts() const;
+  bool areTimesMeasured() const {
+    return Old.TimeIsMeasured && New.TimeIsMeasured;
+  }
 
   Side Old;
   Side New;

@@ -15,6 +15,9 @@ void Fillers::add(const Profile &P, size_t Function, Interval When) {
   case Role::Phase:
     All.push_back({When, {Filling::Compilation, 0}});
     break;
+  case Role::GilWait:
+    All.push_back({When, {Filling::GilWait, 0}});
+    break;
   case Role::Dispatch:
   case Role::Launch:
     All.push_back({When, {Filling::Dispatch, 0}});

@@ -11,6 +11,7 @@ namespace jitscope {
 enum class Filling : uint8_t {
   Collection,
   Compilation,
+  GilWait,
   Boxing,
   Dispatch,
   Python,

@@ -55,6 +55,8 @@ static void findCompileCosts(Analysis &A, std::vector<Finding> &Found) {
   Finding Slow{Finding::CompileTime};
   uint64_t WorstNs = 0;
   for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction)) {
+    if (!Functions.getSubjects()[Total.Subject].IsFromPython)
+      continue;
     const CompileCost &Cost = Costs[Total.Subject];
     const std::string &Name = Functions.getSubjects()[Total.Subject].Name;
     bool IsJax = isXlaRole(Functions.getSubjects()[Total.Subject].Kind);
@@ -64,7 +66,8 @@ static void findCompileCosts(Analysis &A, std::vector<Finding> &Found) {
     if (Cost.UncacheableNs && Matters(Cost.UncacheableNs))
       Found.push_back({Finding::Uncacheable, Name, Cost.UncacheableNs,
                        Total.TotalNs, 1, Cost.Reason});
-    if (Cost.UncachedNs <= Total.TotalNs)
+    // If some calls passed no probe, nobody knows how long the function ran.
+    if (!Total.CallsAreComplete || Cost.UncachedNs <= Total.TotalNs)
       continue;
     Slow.CostNs += Cost.UncachedNs;
     Slow.ReferenceNs += Total.TotalNs;
@@ -85,6 +88,8 @@ static void findRunCosts(Analysis &A, uint64_t JittedNs,
   std::map<std::pair<std::string, std::string>, Finding> Frequent;
   for (const FunctionTotal &Total : A.getTotals(Grouping::BySignature)) {
     const Subject &S = A.getSubject(Grouping::BySignature, Total.Subject);
+    if (!S.IsFromPython)
+      continue;
     const OutsideCosts &Costs = Total.Costs;
     if (Costs.BoxingNs >=
         std::max({Total.TotalNs / 2, JittedNs / 10,
@@ -105,8 +110,9 @@ static void findRunCosts(Analysis &A, uint64_t JittedNs,
   for (const auto &[Function, Sum] : Frequent)
     Found.push_back(Sum);
   for (const ParallelTotal &Loop : computeParallelTotals(A.getProfile()))
-    if (Loop.ImbalanceNs >=
-        std::max({Loop.WallNs / 5, JittedNs / 20, 10 * Millisecond}))
+    if (A.getProfile().Processes[Loop.Where->Process].IsNumba &&
+        Loop.ImbalanceNs >=
+            std::max({Loop.WallNs / 5, JittedNs / 20, 10 * Millisecond}))
       Found.push_back({Finding::Imbalance, Loop.Where->Name, Loop.ImbalanceNs,
                        Loop.WallNs, Loop.Where->Line});
 }
@@ -119,11 +125,16 @@ static void findProbeCosts(Analysis &A, uint64_t JittedNs,
         Total.ThreadNs > Total.TotalNs
             ? scale(Total.OverheadNs, Total.TotalNs, Total.ThreadNs)
             : Total.OverheadNs;
-    if (CostNs >
-        std::max({Total.SelfNs / 10, JittedNs / 1000, Millisecond / 10}))
-      Found.push_back({Finding::ProbeCost,
-                       A.getSubject(Grouping::ByFunction, Total.Subject).Name,
-                       CostNs, Total.SelfNs, Total.Calls});
+    const Subject &S = A.getSubject(Grouping::ByFunction, Total.Subject);
+    if (Total.Measured.allTook(Measure::ProbeCosts) &&
+        CostNs >
+            std::max({Total.SelfNs / 10, JittedNs / 1000, Millisecond / 10}))
+      Found.push_back({.What = Finding::ProbeCost,
+                       .Name = S.Name,
+                       .CostNs = CostNs,
+                       .ReferenceNs = Total.SelfNs,
+                       .Count = Total.Calls,
+                       .IsFromPython = S.IsFromPython});
   }
 }
 
@@ -132,7 +143,7 @@ std::vector<Finding> findCosts(Analysis &A) {
   uint64_t JittedNs = A.getWallTime().getJittedNs();
   findProbeCosts(A, JittedNs, Found);
   // The other remedies are for Python.
-  if (A.getProfile().Processes.front().IsNumba) {
+  if (A.getProfile().anyProcess(&Process::IsNumba)) {
     findCompileCosts(A, Found);
     findRunCosts(A, JittedNs, Found);
   }

@@ -30,6 +30,7 @@ struct Finding {
   /// A signature, or the JIT's own reason.
   std::string Detail;
   bool IsJax = false;
+  bool IsFromPython = true;
 };
 
 /// Only those that matter, costliest first. docs/reports.md gives the rules.

@@ -84,8 +84,8 @@ void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
         .Function = N.Function,
         .Parent = N.Parent ? Locate(*N.Parent) : Origin,
         .Target = Locate(N.Target),
-        .IsFunction =
-            N.Parent && P.Functions[N.Function].Kind != Role::Dispatch,
+        .IsFunction = N.Parent && !isPartOfCaller(P.Functions[N.Function].Kind),
+        .IsGilWait = N.Parent && P.Functions[N.Function].Kind == Role::GilWait,
         .Clock = Origin ? Forest[*Origin].Clock : S.Owner,
         .SelfNs = S.SelfNs[I],
         .ThreadNs = S.SelfNs[I],
@@ -93,8 +93,9 @@ void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
         .IsScaled = Origin.has_value() || N.IsEstimated,
         // A counted call that was open all along has samples but no calls.
         .IsSampled = N.Calls > N.TimedCalls || (S.IsCounted[I] && !N.Calls)};
-    Placed.IsJitted = (N.Parent && !isHostRole(P.Functions[N.Function].Kind)) ||
-                      (Placed.Parent && Forest[*Placed.Parent].IsJitted);
+    Placed.IsJitted =
+        (Placed.IsFunction && !isHostRole(P.Functions[N.Function].Kind)) ||
+        (Placed.Parent && Forest[*Placed.Parent].IsJitted);
     if (N.Launcher)
       Launchers[{S.Owner->Process, N.Launcher}] = Forest.size();
     Forest.push_back(Placed);

@@ -15,8 +15,10 @@ struct PlacedNode {
   /// For a worker's root, the launcher that it served.
   std::optional<size_t> Parent;
   size_t Target = 0;
-  /// False for a root, and for the dispatcher on the way to a function.
+  /// False for a root, for the dispatcher on the way to a function, and for a
+  /// wait for the GIL.
   bool IsFunction = false;
+  bool IsGilWait = false;
   /// It or an ancestor is compiled code, so its time is jitted time.
   bool IsJitted = false;
   /// The thread whose wall time SelfNs is part of.

@@ -3,6 +3,7 @@
 #include "profile/FunctionTotals.h"
 #include "profile/CompileTimes.h"
 #include "profile/Overhead.h"
+#include "profile/UnseenCompilations.h"
 
 namespace jitscope {
 
@@ -59,13 +60,19 @@ computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
     Totals[Subjects.getSubjectOf(B.Function)].OverheadNs +=
         estimateOverheadNs(P, B);
 
-  for (const CompileTime &Time : computeCompileTimes(P)) {
+  std::vector<bool> IsInTree = Active;
+  std::vector<CompileTime> Times = computeCompileTimes(P);
+  for (const CompileTime &Time : Times) {
     size_t Compiled = Subjects.getSubjectOf(Time.Function);
     if (All[Compiled].IsUserFunction)
       Active[Compiled] = true;
     Totals[Compiled].CompileNs += Time.SelfNs;
+    if (Time.Part != part::AgainForProbes)
+      Totals[Compiled].FirstCompileNs += Time.SelfNs;
   }
 
+  std::vector<bool> IsUnseen = findUnseenCompilations(P, Times, Subjects);
+  std::vector<Measures> Measured = computeMeasures(P, Subjects);
   std::vector<FunctionTotal> Listed;
   for (size_t I = 0; I < All.size(); ++I) {
     bool Skipped = !All[I].Skipped.empty();
@@ -73,6 +80,9 @@ computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
       continue;
     FunctionTotal &Total = Listed.emplace_back(Totals[I]);
     Total.Subject = I;
+    Total.CompileIsMeasured = !IsUnseen[I];
+    Total.TimeIsMeasured = IsInTree[I] || !Skipped;
+    Total.Measured = Measured[I];
     if (All[I].HasUnseenCalls || (Skipped && Total.Calls == 0))
       Total.CallsAreComplete = false;
   }

@@ -3,6 +3,7 @@
 #ifndef JITSCOPE_PROFILE_FUNCTIONTOTALS_H
 #define JITSCOPE_PROFILE_FUNCTIONTOTALS_H
 
+#include "profile/Measures.h"
 #include "profile/MergedTree.h"
 
 namespace jitscope {
@@ -12,6 +13,13 @@ struct FunctionTotal : Figures {
   size_t Subject = 0;
   /// Without the functions that were compiled on its behalf.
   uint64_t CompileNs = 0;
+  /// The part of that which is not a second compilation, made to add probes.
+  uint64_t FirstCompileNs = 0;
+  /// False if the profile lacks the compilation of some of its code.
+  bool CompileIsMeasured = true;
+  /// False if it has no probe and no sample, so its times of 0 mean nothing.
+  bool TimeIsMeasured = true;
+  Measures Measured;
 };
 
 /// Marks the branches that have no ancestor with the same subject.

@@ -22,6 +22,8 @@ struct GapTotal {
   uint64_t FloorNs = 0;
   /// For some of them, it is a guess which call a run belongs to.
   bool IsEstimated = false;
+  /// False if one of their processes did not time waits for the GIL.
+  bool HasGilWaits = true;
   FilledNs Filled;
 };
 

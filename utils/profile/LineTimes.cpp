@@ -20,7 +20,7 @@ computePlaceTimes(const Profile &P, const std::vector<PlacedNode> &Forest) {
   std::vector<PlaceTime> Times;
   for (size_t I = 0; I < Forest.size() && !ByNode.empty(); ++I) {
     auto Found = ByNode.find(Forest[I].Source);
-    if (Found == ByNode.end() || !Forest[I].IsJitted)
+    if (Found == ByNode.end() || !Forest[I].IsJitted || Forest[I].IsGilWait)
       continue;
     uint64_t SampledNs = 0;
     for (const LineSample *S : Found->second)

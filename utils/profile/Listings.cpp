@@ -1,6 +1,7 @@
 //===- Listings.cpp - Each function's source, with its figures ------------===//
 
 #include "profile/Listings.h"
+#include "profile/Measures.h"
 
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -18,6 +19,8 @@ static void addSource(Listing &Listed, const Source &S) {
     std::optional<uint64_t> &Sum = Listed.Lines[Line].Count;
     Sum = Sum.value_or(0) + Count;
   }
+  for (auto [Ends, Count] : S.Branches)
+    Listed.Branches[Ends] += Count;
   if (S.Text.empty())
     return;
   uint64_t Line = S.Line;
@@ -26,7 +29,17 @@ static void addSource(Listing &Listed, const Source &S) {
     Listed.Lines[Line++].Text = std::string(absl::StripSuffix(Text, "\r"));
 }
 
-std::vector<Listing> makeListings(const Profile &P,
+static void markPartial(Listing &Listed, const Measures &Measured) {
+  bool IsCounted = std::ranges::any_of(Listed.Lines, [](const auto &Each) {
+    return Each.second.Count.has_value();
+  });
+  Listed.IsSampled |= Measured.someTook(Measure::LineTimes);
+  Listed.IsPartial |=
+      (Listed.IsSampled && Measured.someMissed(Measure::LineTimes)) ||
+      (IsCounted && Measured.someMissed(Measure::LineCounts));
+}
+
+std::vector<Listing> makeListings(const Profile &P, const Catalog &Functions,
                                   const std::vector<PlaceTime> &Times) {
   std::map<std::tuple<std::string, uint64_t, std::string>, Listing> ByPosition;
   auto Find = [&](const std::string &Name, const std::string &File,
@@ -35,15 +48,31 @@ std::vector<Listing> makeListings(const Profile &P,
         .first->second;
   };
 
+  for (const Source &S : P.Sources) {
+    Listing &Listed = Find(S.Name, S.File, S.Line);
+    addSource(Listed, S);
+    Listed.IsSampled |= P.Processes[S.Process].SampledLines;
+  }
+  // A profile from before branches were counted would leave the sums short.
   for (const Source &S : P.Sources)
-    addSource(Find(S.Name, S.File, S.Line), S);
+    if (S.Starts && S.Branches.empty())
+      Find(S.Name, S.File, S.Line).Branches.clear();
   for (const PlaceTime &Time : Times) {
     const Place &Where = P.Places[Time.Place];
     const Function &F = P.Functions[Where.Function];
     // A function may include lines from another file.
-    Find(F.Name, Where.File, Where.File == F.File ? F.Line : 0)
-        .Lines[Where.Line]
-        .Time += {Time.Samples, Time.Ns};
+    Listing &Listed =
+        Find(F.Name, Where.File, Where.File == F.File ? F.Line : 0);
+    Listed.Lines[Where.Line].Time += {Time.Samples, Time.Ns};
+    Listed.IsSampled = true;
+  }
+
+  std::vector<Measures> Measured = computeMeasures(P, Functions);
+  for (size_t I = 0; I < Measured.size(); ++I) {
+    const Subject &S = Functions.getSubjects()[I];
+    if (auto Found = ByPosition.find({S.File, S.Line, S.Name});
+        Found != ByPosition.end())
+      markPartial(Found->second, Measured[I]);
   }
 
   std::vector<Listing> Listings;

@@ -3,6 +3,7 @@
 #ifndef JITSCOPE_PROFILE_LISTINGS_H
 #define JITSCOPE_PROFILE_LISTINGS_H
 
+#include "profile/Catalog.h"
 #include "profile/LineTimes.h"
 
 namespace jitscope {
@@ -22,10 +23,15 @@ struct Listing {
   /// How often it started, if lines were counted.
   uint64_t Starts = 0;
   std::map<uint64_t, ListedLine> Lines;
+  BranchCounts Branches;
+  /// False if no process that has the function sampled lines.
+  bool IsSampled = false;
+  /// It also ran in a process that did not take the times or counts shown.
+  bool IsPartial = false;
 };
 
 /// In order of file and line.
-std::vector<Listing> makeListings(const Profile &P,
+std::vector<Listing> makeListings(const Profile &P, const Catalog &Functions,
                                   const std::vector<PlaceTime> &Times);
 
 } // namespace jitscope

@@ -12,28 +12,19 @@
 
 namespace jitscope {
 
-namespace {
-/// A process's records, in one of the files.
-struct Section {
-  auto getOrder() const { return std::pair(StartUnixNs, Hash); }
-
-  uint64_t StartUnixNs = 0;
-  size_t Hash = 0;
-  size_t File = 0;
-  size_t Offset = 0;
-  size_t Size = 0;
-};
-} // namespace
-
 static size_t hashText(std::string_view Text) {
   return std::hash<std::string_view>()(Text);
 }
 
-static absl::Status findSections(const std::string &Path, size_t File,
-                                 std::vector<Section> &Sections) {
-  absl::StatusOr<Profile> P = loadProfile(Path);
-  if (!P.ok())
-    return P.status();
+absl::Status Merger::add(const std::string &Path) {
+  std::error_code Missing;
+  if (Path == "-" || std::filesystem::is_other(Path, Missing))
+    return absl::InvalidArgumentError(
+        Path + ": merging needs files that it can read twice");
+  if (absl::Status Read = loadProfile(Path).status(); !Read.ok())
+    return Read;
+  size_t File = Paths.size();
+  Paths.push_back(Path);
   std::ostringstream Whole;
   Whole << std::ifstream(Path, std::ios::binary).rdbuf();
   std::string_view Text = Whole.view();
@@ -60,17 +51,7 @@ static absl::Status findSections(const std::string &Path, size_t File,
   return absl::OkStatus();
 }
 
-absl::StatusOr<size_t> mergeProfiles(const std::vector<std::string> &Paths,
-                                     std::ostream &Out) {
-  std::vector<Section> Sections;
-  for (size_t I = 0; I < Paths.size(); ++I) {
-    std::error_code Missing;
-    if (Paths[I] == "-" || std::filesystem::is_other(Paths[I], Missing))
-      return absl::InvalidArgumentError(
-          Paths[I] + ": merging needs files that it can read twice");
-    if (absl::Status Found = findSections(Paths[I], I, Sections); !Found.ok())
-      return Found;
-  }
+absl::StatusOr<size_t> Merger::write(std::ostream &Out) {
   std::ranges::sort(Sections, std::less(), &Section::getOrder);
 
   Out << R"({"format":"jitscope","version":)" << NewestVersion

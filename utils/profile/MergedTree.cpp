@@ -10,6 +10,7 @@ OutsideCosts &OutsideCosts::operator+=(const OutsideCosts &Other) {
   EntryCalls += Other.EntryCalls;
   BoxingNs += Other.BoxingNs;
   BoxingIsEstimated |= Other.BoxingIsEstimated;
+  GilWaitNs += Other.GilWaitNs;
   DispatchNs += Other.DispatchNs;
   Allocations += Other.Allocations;
   AllocatedBytes += Other.AllocatedBytes;
@@ -147,7 +148,8 @@ void TreeMerger::add(const PlacedNode &N) {
   B.ThreadNs += N.ThreadNs;
   B.OverheadNs += N.OverheadNs;
   B.OfSelf.Sampled += N.Sampled;
-  B.Costs += {.DispatchNs = N.Source->DispatchNs,
+  B.Costs += {.GilWaitNs = N.IsGilWait ? N.SelfNs : 0,
+              .DispatchNs = N.Source->DispatchNs,
               .Allocations = N.Source->Allocations,
               .AllocatedBytes = N.Source->AllocatedBytes};
   if (N.IsFunction && isXlaRole(getFunction(N).Kind) &&

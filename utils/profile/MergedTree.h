@@ -18,6 +18,8 @@ struct OutsideCosts {
   /// The self time of its entry wrappers, which is part of its own.
   uint64_t BoxingNs = 0;
   bool BoxingIsEstimated = false;
+  /// Also part of its self time, and no part of boxing.
+  uint64_t GilWaitNs = 0;
   uint64_t DispatchNs = 0;
   uint64_t Allocations = 0;
   uint64_t AllocatedBytes = 0;

@@ -22,7 +22,7 @@ struct Overhead {
   uint64_t TracingNs = 0;
 };
 
-/// Returns nothing for a profile that does not say what its probes cost.
+/// Returns nothing if a process does not say what its probes cost.
 std::optional<Overhead> estimateOverhead(const Profile &P,
                                          const std::vector<PlacedNode> &Forest);
 

@@ -17,6 +17,12 @@ void forEachPart(const Profile &P, bool ByThread, const VisitPart &Visit) {
   // The indices of functions and places stay as they are.
   Profile Part{.Functions = P.Functions, .Places = P.Places};
   for (size_t I = 0; I < P.Processes.size(); ++I) {
+    for (size_t J = 0; J < P.Functions.size(); ++J) {
+      // A function that only another process has skipped must not get a row.
+      const Function &F = P.Functions[J];
+      Part.Functions[J].Process = 0;
+      Part.Functions[J].Skipped = F.Process == I ? F.Skipped : "";
+    }
     Part.Processes = {P.Processes[I]};
     Part.Sources = selectOwn(P.Sources, I);
     std::vector<Thread> Threads = selectOwn(P.Threads, I);
@@ -28,8 +34,10 @@ void forEachPart(const Profile &P, bool ByThread, const VisitPart &Visit) {
       Visit(Part, P.Processes[I], nullptr);
       continue;
     }
-    for (Source &S : Part.Sources)
+    for (Source &S : Part.Sources) {
       S.Counts.clear();
+      S.Branches.clear();
+    }
     for (Thread &T : Threads) {
       T.IsMain = true;
       Part.Threads = {std::move(T)};

@@ -33,12 +33,18 @@ enum class Role : uint8_t {
   Scope,
   Kernel,
   Launch,
-  Pass
+  Pass,
+  GilWait
 };
 
 /// Such a node is jitted code only if its caller is.
 inline bool isHostRole(Role Kind) {
   return Kind == Role::Dispatch || Kind == Role::Region;
+}
+
+/// Such a node is no call, and its time belongs to the node above it.
+inline bool isPartOfCaller(Role Kind) {
+  return Kind == Role::Dispatch || Kind == Role::GilWait;
 }
 
 /// XLA's tracer saw it, and no probe of ours.
@@ -47,6 +53,7 @@ inline bool isXlaRole(Role Kind) {
 }
 
 struct Function {
+  size_t Process = 0;
   std::string Name;
   std::string Signature;
   std::string Symbol;
@@ -137,6 +144,10 @@ struct LineSample {
   uint64_t WeightNs = 0;
 };
 
+/// By the line that a branch leaves and the line that it leads to, which is 0
+/// for one that leaves the function.
+using BranchCounts = std::map<std::pair<uint64_t, uint64_t>, uint64_t>;
+
 struct Source {
   size_t Process = 0;
   std::string Name;
@@ -147,6 +158,7 @@ struct Source {
   uint64_t Starts = 0;
   /// By line.
   std::map<uint64_t, uint64_t> Counts;
+  BranchCounts Branches;
 };
 
 /// Self time by phase, in order of first use.
@@ -222,6 +234,7 @@ struct Process {
   bool IsNumba = false;
   bool SampledLines = false;
   bool CountedLines = false;
+  bool TimedGilWaits = false;
   ProbeCosts Costs;
   std::map<std::string, std::string> Properties;
 };
@@ -229,9 +242,19 @@ struct Process {
 /// The first process is the one that the user started. The other lists
 /// cover all processes.
 struct Profile {
-  bool hasTimeline() const {
-    return std::ranges::any_of(
-        Processes, [](const Process &Each) { return Each.TimelineBytes > 0; });
+  bool hasTimeline() const { return getTimelineBytes() > 0; }
+
+  /// Merged runs may differ in their options, so no process speaks for all.
+  bool anyProcess(bool Process::*Flag) const {
+    return std::ranges::any_of(Processes, Flag);
+  }
+
+  /// The size of the largest buffer.
+  uint64_t getTimelineBytes() const {
+    uint64_t Bytes = 0;
+    for (const Process &Each : Processes)
+      Bytes = std::max(Bytes, Each.TimelineBytes);
+    return Bytes;
   }
 
   std::vector<Process> Processes;

@@ -22,21 +22,14 @@ static constexpr uintmax_t MaxFileBytes = uintmax_t(16) << 30;
 
 static Role parseRole(const std::string &Name) {
   constexpr std::pair<std::string_view, Role> Roles[] = {
-      {"entry", Role::Entry},
-      {"loop", Role::Loop},
-      {"internal", Role::Internal},
-      {"module", Role::Module},
-      {"launcher", Role::Launcher},
-      {"dispatch", Role::Dispatch},
-      {"region", Role::Region},
-      {"phase", Role::Phase},
-      {"collector", Role::Collector},
-      {"python", Role::Python},
-      {"program", Role::Program},
-      {"scope", Role::Scope},
-      {"kernel", Role::Kernel},
-      {"launch", Role::Launch},
-      {"pass", Role::Pass}};
+      {"entry", Role::Entry},         {"loop", Role::Loop},
+      {"internal", Role::Internal},   {"module", Role::Module},
+      {"launcher", Role::Launcher},   {"dispatch", Role::Dispatch},
+      {"region", Role::Region},       {"phase", Role::Phase},
+      {"collector", Role::Collector}, {"python", Role::Python},
+      {"program", Role::Program},     {"scope", Role::Scope},
+      {"kernel", Role::Kernel},       {"launch", Role::Launch},
+      {"pass", Role::Pass},           {"gil_wait", Role::GilWait}};
   for (auto [Known, Kind] : Roles)
     if (Name == Known)
       return Kind;
@@ -62,6 +55,7 @@ private:
   void addPlace(Record &R);
   void addSource(Record &R);
   void addLine(Record &R);
+  void addBranch(Record &R);
   void addThread(Record &R);
   void addNode(Record &R);
   void addSample(Record &R);
@@ -106,6 +100,7 @@ void ProfileBuilder::addProcess(Record &R) {
        .TracedEventNs = R.getNumber("traced_event_ns"),
        .SampledLines = R.getFlag("sampled_lines"),
        .CountedLines = R.getFlag("counted_lines"),
+       .TimedGilWaits = R.getFlag("timed_gil_waits"),
        .Costs = {.CountedPs = R.getNumber("counted_ps"),
                  .CalledPs = R.getNumber("called_ps"),
                  .RecursivePs = R.getNumber("recursive_ps"),
@@ -119,7 +114,8 @@ void ProfileBuilder::addProcess(Record &R) {
 
 void ProfileBuilder::addFunction(Record &R) {
   expectId(R, Result.Functions.size() - FirstFunction);
-  Result.Functions.push_back({.Name = R.getText("name"),
+  Result.Functions.push_back({.Process = Result.Processes.size() - 1,
+                              .Name = R.getText("name"),
                               .Signature = R.getText("signature"),
                               .Symbol = R.getText("symbol"),
                               .File = R.getText("file"),
@@ -166,6 +162,13 @@ void ProfileBuilder::addLine(Record &R) {
     R.reject("it comes before any source");
   else
     Result.Sources.back().Counts[R.getNumber("line")] += R.getNumber("count");
+}
+
+void ProfileBuilder::addBranch(Record &R) {
+  if (Result.Sources.size() == FirstSource)
+    return R.reject("it comes before any source");
+  std::pair Ends(R.getNumber("line"), R.getNumber("to"));
+  Result.Sources.back().Branches[Ends] += R.getNumber("count");
 }
 
 void ProfileBuilder::addThread(Record &R) {
@@ -316,6 +319,7 @@ void ProfileBuilder::add(const std::string &Type, Record &R) {
       {"place", InProcess, &ProfileBuilder::addPlace},
       {"source", InProcess, &ProfileBuilder::addSource},
       {"line", InProcess, &ProfileBuilder::addLine},
+      {"branch", InProcess, &ProfileBuilder::addBranch},
       {"thread", InProcess, &ProfileBuilder::addThread},
       {"end", InProcess, nullptr},
       {"process", InFile, &ProfileBuilder::addProcess},

@@ -1,6 +1,7 @@
 //===- Warnings.cpp - Why a profile may not be the whole truth ------------===//
 
 #include "profile/Warnings.h"
+#include "profile/Measures.h"
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -13,6 +14,10 @@ namespace jitscope {
 
 static void warnOfFullTimeline(const Profile &P,
                                std::vector<std::string> &Warnings) {
+  std::set<uint64_t> SizesMiB;
+  for (const Thread &T : P.Threads)
+    if (T.DroppedOutermost || T.DroppedInner || T.DroppedActivities)
+      SizesMiB.insert(P.Processes[T.Process].TimelineBytes >> 20);
   std::vector<std::string> Counts;
   for (auto [Dropped, What] :
        {std::pair(&Thread::DroppedOutermost, " outermost calls"),
@@ -26,10 +31,80 @@ static void warnOfFullTimeline(const Profile &P,
   }
   if (!Counts.empty())
     Warnings.push_back(absl::StrCat(
-        "the timeline's ", P.Processes.front().TimelineBytes >> 20,
+        "the timeline's ", absl::StrJoin(SizesMiB, " or "),
         " MiB had no room for the last ", absl::StrJoin(Counts, ", "),
         "; gaps and the trace lack them, and the tree does not (see "
         "--timeline-size)"));
+}
+
+std::set<std::string> collectOptions(const Profile &P) {
+  std::set<std::string> Options;
+  // A child that has saved nothing has no properties at all.
+  for (const Process &Each : P.Processes)
+    if (Each.Properties.contains("options"))
+      Options.insert(Each.getProperty("options"));
+  if (Options.empty())
+    Options.emplace();
+  return Options;
+}
+
+static std::string listSome(const std::set<std::string> &Names) {
+  constexpr size_t MaxShown = 5;
+  size_t Shown = std::min(Names.size(), MaxShown);
+  return absl::StrCat(absl::StrJoin(Names.begin(),
+                                    std::next(Names.begin(), ptrdiff_t(Shown)),
+                                    ", "),
+                      Shown < Names.size()
+                          ? absl::StrCat(" and ", Names.size() - Shown, " more")
+                          : "");
+}
+
+static void warnOfUnequalRuns(const Profile &P,
+                              std::vector<std::string> &Warnings) {
+  if (std::set<std::string> Options = collectOptions(P); Options.size() > 1)
+    Warnings.push_back(
+        absl::StrCat("the processes were recorded with different options ('",
+                     absl::StrJoin(Options, "', '"),
+                     "'), so a function may have had a probe in only some"));
+
+  struct Wording {
+    Measure What;
+    const char *Done;
+    /// Null if the reports leave out what is not whole.
+    const char *Partial;
+  };
+  static constexpr Wording Wordings[] = {
+      {Measure::Allocations, "counted allocations", nullptr},
+      {Measure::Dispatch, "timed dispatch", nullptr},
+      {Measure::GilWaits, "timed waits for the GIL", nullptr},
+      {Measure::ProbeCosts, "measured the cost of probes", nullptr},
+      {Measure::LineTimes, "sampled lines", "the times of lines"},
+      {Measure::LineCounts, "counted lines", "the counts of lines"},
+      {Measure::Blocks, "counted blocks", "the counts of blocks"},
+      {Measure::Timeline, "kept a timeline", "the timeline and its gaps"}};
+  Catalog Functions(P, Grouping::ByFunction);
+  std::vector<Measures> ByFunction = computeMeasures(P, Functions);
+  Measures OfAll;
+  OfAll.add(Measure::LineCounts, P.anyProcess(&Process::CountedLines));
+  for (const Measures &Each : ByFunction)
+    OfAll |= Each;
+  for (auto [What, Done, Partial] : Wordings) {
+    std::set<std::string> Names;
+    for (size_t I = 0; I < ByFunction.size(); ++I)
+      if (const Subject &S = Functions.getSubjects()[I];
+          S.IsUserFunction &&
+          (S.Kind < Role::Dispatch || S.Kind == Role::Region ||
+           S.Kind == Role::Program) &&
+          ByFunction[I].someMissed(What) &&
+          (Partial ? OfAll : ByFunction[I]).someTook(What))
+        Names.insert(S.Name);
+    if (!Names.empty())
+      Warnings.push_back(
+          absl::StrCat("only some of the processes ", Done, ", so ",
+                       Partial ? absl::StrCat(Partial, " are partial")
+                               : "that figure is left out",
+                       " for ", listSome(Names)));
+  }
 }
 
 /// As in "simulate > step", with at most the innermost few.
@@ -132,10 +207,12 @@ std::vector<std::string> collectWarnings(const Profile &P) {
   WarnIfAny(WaitedFor, "first calls compiled on another thread",
             "their callers' times include the wait");
   warnOfFullTimeline(P, Warnings);
+  if (P.Processes.size() > 1)
+    warnOfUnequalRuns(P, Warnings);
   if (!P.Blocks.empty())
     Warnings.emplace_back(
         "blocks were counted, which slows loops and distorts the times");
-  if (P.Processes.front().CountedLines)
+  if (P.anyProcess(&Process::CountedLines))
     Warnings.emplace_back(
         "lines were counted, which is slower and distorts the times");
   for (const Source &S : P.Sources)

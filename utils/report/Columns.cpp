@@ -43,12 +43,13 @@ void addFigureColumns(Table &T, uint64_t WholeNs) {
     uint64_t Ns = R.getNumber("thread_ns");
     return Ns == R.getNumber("total_ns") ? "" : formatDuration(Ns);
   };
-  T.Layout.insert(T.Layout.end(),
-                  {makeFigureColumn("total", ""),
-                   makeFigureColumn("self", "self_"),
-                   {"self %", TextColumn::Right, FormatShare},
-                   {"threads", TextColumn::Right, FormatThreads},
-                   {"calls", TextColumn::Right, formatCalls}});
+  T.Layout.insert(
+      T.Layout.end(),
+      {showOnlyIf("time_measured", makeFigureColumn("total", "")),
+       showOnlyIf("time_measured", makeFigureColumn("self", "self_")),
+       showOnlyIf("time_measured", {"self %", TextColumn::Right, FormatShare}),
+       {"threads", TextColumn::Right, FormatThreads},
+       {"calls", TextColumn::Right, formatCalls}});
 }
 
 void addFigureCells(Row &R, const Figures &Values) {
@@ -58,6 +59,14 @@ void addFigureCells(Row &R, const Figures &Values) {
                   Values.OfTotal.isEstimate(), Values.OfSelf.isEstimate(),
                   Values.OfTotal.hasFewSamples(Values.TotalNs),
                   Values.OfSelf.hasFewSamples(Values.SelfNs), Values.ThreadNs});
+}
+
+TextColumn showOnlyIf(std::string Field, TextColumn Column) {
+  Column.Format = [Field = std::move(Field),
+                   Format = std::move(Column.Format)](const RowView &R) {
+    return R.isNull(Field) || R.getFlag(Field) ? Format(R) : "";
+  };
+  return Column;
 }
 
 TextColumn makeDurationColumn(std::string Heading, std::string Field) {

@@ -15,6 +15,9 @@ void addFigureColumns(Table &T, uint64_t WholeNs);
 /// Appends the cells of those fields.
 void addFigureCells(Row &R, const Figures &Values);
 
+/// Leaves \p Column blank in the rows whose flag \p Field is false.
+TextColumn showOnlyIf(std::string Field, TextColumn Column);
+
 TextColumn makeDurationColumn(std::string Heading, std::string Field);
 TextColumn makeCountColumn(std::string Heading, std::string Field);
 

@@ -7,10 +7,18 @@
 
 namespace jitscope {
 
+/// A spreadsheet may drop the white space before it looks for a formula.
+static bool couldRunAsFormula(std::string_view Text) {
+  if (Text.starts_with('\t'))
+    return true;
+  while (size_t Bytes = measureSpace(Text))
+    Text.remove_prefix(Bytes);
+  return Text.find_first_of("=+-@") == 0;
+}
+
 static std::string quote(std::string Text) {
   Text = escapeControls(Text, "\t\n");
-  // A spreadsheet would run these as a formula.
-  if (Text.find_first_of("=+-@\t") == 0)
+  if (couldRunAsFormula(Text))
     Text.insert(0, "'");
   if (Text.find_first_of(",;\"\t\n") == std::string::npos)
     return Text;

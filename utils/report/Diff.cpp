@@ -25,11 +25,15 @@ static TextColumn makeTimesColumn(const std::string &Name) {
   auto Format = [Name](const RowView &R) {
     auto Show = [&](const std::string &Age) {
       std::string Field = Age + Name + "_ns";
-      return R.isNull(Field)
-                 ? "-"
-                 : formatDuration(R.getNumber(Field),
-                                  toMark(R.getFlag(Age + "estimated")));
+      if (R.isNull(Field))
+        return std::string("-");
+      return R.getFlag(Age + "time_measured")
+                 ? formatDuration(R.getNumber(Field),
+                                  toMark(R.getFlag(Age + "estimated")))
+                 : "?";
     };
+    if (!R.getFlag("old_time_measured") && !R.getFlag("new_time_measured"))
+      return std::string();
     return Show("old_") + " -> " + Show("new_");
   };
   return {Name, TextColumn::Right, Format};
@@ -70,6 +74,9 @@ static Table makeEmptyDiff() {
   for (const char *Age : {"old_", "new_"})
     for (const char *Field : SideFields)
       T.Fields.push_back(absl::StrCat(Age, Field));
+  T.Fields.insert(T.Fields.end(),
+                  {"old_time_measured", "old_compile_measured",
+                   "new_time_measured", "new_compile_measured"});
   return T;
 }
 
@@ -113,9 +120,15 @@ static void addComparison(Table &T, const Comparison &C,
   Row &R = T.Rows.emplace_back(
       Row{{S.Name, C.Old.Function ? Cell(C.Old.Function->Name) : Cell(),
            orNull(S.File), orNull(S.Line), orNull(Change), Fails,
-           MoreNs - LessNs}});
+           C.areTimesMeasured() ? MoreNs - LessNs : 0}});
   addSide(R, C.Old, !Known);
   addSide(R, C.New, !Known);
+  for (const Side *Each : {&C.Old, &C.New})
+    if (Each->Function || !Known)
+      R.Cells.insert(R.Cells.end(),
+                     {Each->TimeIsMeasured, Each->CompileIsMeasured});
+    else
+      R.Cells.resize(R.Cells.size() + 2);
 }
 
 static std::vector<std::string> collectBothWarnings(const Profile &Old,
@@ -124,8 +137,7 @@ static std::vector<std::string> collectBothWarnings(const Profile &Old,
   for (auto [Age, P] : {std::pair("old: ", &Old), std::pair("new: ", &New)})
     for (const std::string &Each : collectWarnings(*P))
       Warnings.push_back(Age + Each);
-  if (Old.Processes.front().getProperty("options") !=
-      New.Processes.front().getProperty("options"))
+  if (collectOptions(Old) != collectOptions(New))
     Warnings.emplace_back("the profiles were recorded with different options");
   return Warnings;
 }

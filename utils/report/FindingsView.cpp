@@ -39,13 +39,15 @@ static std::string quoteAsGlob(const std::string &Name) {
          "'";
 }
 
-static std::string adviseSkipping(const Profile &P, const std::string &Name) {
-  std::string Glob = quoteAsGlob(Name);
-  if (!P.Processes.front().IsNumba)
+static std::string adviseSkipping(const Profile &P, const Finding &F) {
+  std::string Glob = quoteAsGlob(F.Name);
+  if (!F.IsFromPython)
     return absl::StrCat("Skip it with --exclude, or the pass option exclude=",
                         Glob);
   bool MayBeIncluded =
-      absl::StrContains(P.Processes.front().getProperty("options"), "include=");
+      std::ranges::any_of(P.Processes, [](const Process &Each) {
+        return absl::StrContains(Each.getProperty("options"), "include=");
+      });
   return absl::StrCat("Skip it with --exclude ", Glob,
                       MayBeIncluded ? " and no --include that matches it."
                                     : "");
@@ -110,7 +112,7 @@ static Wording putInWords(const Profile &P, const Finding &F) {
                          F.CostNs > 2 * F.ReferenceNs
                              ? ", which mostly shows in its callers"
                              : ", against ~" + Reference + " of self time"),
-            adviseSkipping(P, F.Name)};
+            adviseSkipping(P, F)};
   }
   return {};
 }

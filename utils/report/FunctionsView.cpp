@@ -11,19 +11,28 @@ static std::string formatBoxing(const RowView &R) {
   return Ns ? formatDuration(Ns, toMark(R.getFlag("boxing_estimated"))) : "";
 }
 
+/// Nearly every call that takes the lock waits for a few nanoseconds.
+static std::string formatGilWait(const RowView &R) {
+  uint64_t Ns = R.getNumber("gil_wait_ns");
+  return Ns > R.getNumber("self_ns") / 100 ? formatDuration(Ns) : "";
+}
+
+static TextColumn makeCompileColumn(const std::vector<FunctionTotal> &Totals) {
+  auto Format = [&Totals](const RowView &R) -> std::string {
+    const FunctionTotal &Total = Totals[R.Index];
+    if (Total.CompileIsMeasured)
+      return Total.CompileNs ? formatDuration(Total.CompileNs) : "-";
+    return Total.FirstCompileNs ? ">=" + formatDuration(Total.FirstCompileNs)
+                                : "";
+  };
+  return {"compile", TextColumn::Right, Format};
+}
+
 Table makeFunctionsTable(Analysis &A, Grouping By) {
-  const Profile &P = A.getProfile();
   const std::vector<FunctionTotal> &Totals = A.getTotals(By);
   uint64_t WholeNs = 0;
-  // These two are options, and 0 must not stand for "not measured".
-  bool TimedDispatch = false;
-  bool CountedAllocations =
-      P.Processes.front().Properties.contains("allocations");
-  for (const FunctionTotal &Total : Totals) {
+  for (const FunctionTotal &Total : Totals)
     WholeNs += Total.SelfNs;
-    TimedDispatch |= Total.Costs.DispatchNs > 0;
-    CountedAllocations |= Total.Costs.Allocations > 0;
-  }
 
   bool BySignature = By == Grouping::BySignature;
   Table T{.Fields = {"name", "file", "line"}, .DefaultSort = "self_ns"};
@@ -34,13 +43,18 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
                    "overhead_ns"});
   if (BySignature)
     T.Fields.insert(T.Fields.end(), {"signature", "symbol"});
+  T.Fields.insert(T.Fields.end(),
+                  {"gil_wait_ns", "time_measured", "compile_measured"});
   T.Layout.insert(
       T.Layout.end(),
-      {makeDurationColumn("compile", "compile_ns"),
+      {makeCompileColumn(Totals),
        {"boxing", TextColumn::Right, formatBoxing},
-       makeDurationColumn("dispatch", "dispatch_ns"),
-       makeCountColumn("allocations", "allocations"),
-       makeCountColumn("bytes", "allocated_bytes"),
+       {"GIL wait", TextColumn::Right, formatGilWait},
+       showOnlyIf("time_measured",
+                  makeDurationColumn("dispatch", "dispatch_ns")),
+       showOnlyIf("time_measured",
+                  makeCountColumn("allocations", "allocations")),
+       showOnlyIf("time_measured", makeCountColumn("bytes", "allocated_bytes")),
        makeNameColumn(),
        makeLocationColumn(),
        {"skipped", TextColumn::Left,
@@ -48,19 +62,26 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
 
   for (const FunctionTotal &Total : Totals) {
     const Subject &S = A.getSubject(By, Total.Subject);
+    auto IfWhole = [&](Measure What, uint64_t Value) {
+      return Total.Measured.allTook(What) ? Cell(Value) : Cell();
+    };
     Row &R = T.Rows.emplace_back();
     R.Cells = {S.Name, orNull(S.File), orNull(S.Line)};
     addFigureCells(R, Total);
-    R.Cells.insert(
-        R.Cells.end(),
-        {Total.CompileNs, orNull(S.Skipped), Total.Costs.BoxingNs,
-         Total.Costs.BoxingIsEstimated,
-         TimedDispatch ? Cell(Total.Costs.DispatchNs) : Cell(),
-         CountedAllocations ? Cell(Total.Costs.Allocations) : Cell(),
-         CountedAllocations ? Cell(Total.Costs.AllocatedBytes) : Cell(),
-         P.Processes.front().Costs.TimedPs ? Cell(Total.OverheadNs) : Cell()});
+    R.Cells.insert(R.Cells.end(),
+                   {Total.CompileNs, orNull(S.Skipped), Total.Costs.BoxingNs,
+                    Total.Costs.BoxingIsEstimated,
+                    IfWhole(Measure::Dispatch, Total.Costs.DispatchNs),
+                    IfWhole(Measure::Allocations, Total.Costs.Allocations),
+                    IfWhole(Measure::Allocations, Total.Costs.AllocatedBytes),
+                    IfWhole(Measure::ProbeCosts, Total.OverheadNs)});
     if (BySignature)
       R.Cells.insert(R.Cells.end(), {S.Signature, orNull(S.Symbol)});
+    R.Cells.insert(R.Cells.end(),
+                   {Total.TimeIsMeasured
+                        ? IfWhole(Measure::GilWaits, Total.Costs.GilWaitNs)
+                        : Cell(),
+                    Total.TimeIsMeasured, Total.CompileIsMeasured});
   }
   return T;
 }

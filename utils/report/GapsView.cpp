@@ -11,11 +11,11 @@
 
 namespace jitscope {
 
-static constexpr std::pair<const char *, const char *> FixedFillers[] = {
-    {"gc_ns", "garbage collection"},
-    {"compile_ns", "compiling"},
-    {"boxing_ns", "boxing"},
-    {"dispatch_ns", "dispatch"}};
+static constexpr std::tuple<Filling, const char *, const char *>
+    FixedFillers[] = {{Filling::Collection, "gc_ns", "garbage collection"},
+                      {Filling::Compilation, "compile_ns", "compiling"},
+                      {Filling::Boxing, "boxing_ns", "boxing"},
+                      {Filling::Dispatch, "dispatch_ns", "dispatch"}};
 
 static void sortLargestFirst(Phases &Parts) {
   std::ranges::stable_sort(Parts, std::greater(), &Phases::value_type::second);
@@ -25,8 +25,9 @@ static std::string formatFillers(const RowView &R) {
   Phases Parts = std::get<Phases>(R.get("python"));
   for (const auto &[Name, Ns] : std::get<Phases>(R.get("regions")))
     Parts.emplace_back("region " + Name, Ns);
-  for (auto [Field, Words] : FixedFillers)
+  for (auto [Kind, Field, Words] : FixedFillers)
     Parts.emplace_back(Words, R.getNumber(Field));
+  Parts.emplace_back("waiting for the GIL", R.getNumber("gil_wait_ns"));
   uint64_t TotalNs = R.getNumber("total_ns");
   std::erase_if(Parts,
                 [&](const auto &Part) { return Part.second <= TotalNs / 100; });
@@ -72,9 +73,10 @@ Table makeGapsTable(Analysis &A) {
                      {"filled by", TextColumn::Left, formatFillers}},
           .Footnote =
               "The floor is about what measuring itself adds to each gap."};
-  for (auto [Field, Words] : FixedFillers)
+  for (auto [Kind, Field, Words] : FixedFillers)
     T.Fields.emplace_back(Field);
-  T.Fields.insert(T.Fields.end(), {"python", "regions", "other_ns"});
+  T.Fields.insert(T.Fields.end(),
+                  {"python", "regions", "other_ns", "gil_wait_ns"});
 
   const Profile &P = A.getProfile();
   auto GetName = [&](size_t I) {
@@ -96,14 +98,17 @@ Table makeGapsTable(Analysis &A) {
                Total.P95Ns,
                Total.FloorNs,
                Total.IsEstimated};
-    for (size_t I = 0; I < std::size(FixedFillers); ++I)
-      R.Cells.emplace_back(Total.Filled[{Filling(I), 0}]);
-    uint64_t OtherNs = Total.TotalNs;
+    for (auto [Kind, Field, Words] : FixedFillers)
+      R.Cells.emplace_back(Total.Filled[{Kind, 0}]);
+    // The wait stays within the rest, for programs that add up the other parts.
+    uint64_t GilWaitNs = Total.Filled[{Filling::GilWait, 0}];
+    uint64_t OtherNs = Total.TotalNs + GilWaitNs;
     for (auto [Key, Ns] : Total.Filled)
       OtherNs -= Ns;
     R.Cells.insert(R.Cells.end(),
                    {sumByName(P, Total.Filled, Filling::Python),
-                    sumByName(P, Total.Filled, Filling::Region), OtherNs});
+                    sumByName(P, Total.Filled, Filling::Region), OtherNs,
+                    Total.HasGilWaits ? Cell(GilWaitNs) : Cell()});
   }
   return T;
 }

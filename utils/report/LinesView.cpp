@@ -37,8 +37,8 @@ static Table makeEmptyTable(Analysis &A) {
                                   : "";
   };
   return {.Fields = {"file", "line", "name", "time_ns", "samples", "estimated",
-                     "few_samples", "count", "source"},
-          .DefaultSort = A.getProfile().Processes.front().SampledLines
+                     "few_samples", "count", "source", "partial"},
+          .DefaultSort = A.getProfile().anyProcess(&Process::SampledLines)
                              ? "time_ns"
                              : "count",
           .Layout = {{"time", TextColumn::Right, FormatTime},
@@ -52,16 +52,16 @@ static TextColumn makeSourceColumn() {
           }};
 }
 
-static void addRow(Table &T, const Profile &P, const Listing &Listed,
-                   uint64_t Number, const ListedLine &Line) {
-  bool Sampled = P.Processes.front().SampledLines;
+static void addRow(Table &T, const Listing &Listed, uint64_t Number,
+                   const ListedLine &Line) {
+  bool Sampled = Listed.IsSampled;
   const Evidence &Time = Line.Time;
   T.Rows.push_back({{Listed.File, Number, Listed.Name,
                      Sampled ? Cell(Time.SampledNs) : Cell(),
                      Sampled ? Cell(Time.Samples) : Cell(), Sampled,
                      Sampled && Time.isThin(Time.SampledNs),
                      Line.Count ? Cell(*Line.Count) : Cell(),
-                     Line.Text ? Cell(*Line.Text) : Cell()}});
+                     Line.Text ? Cell(*Line.Text) : Cell(), Listed.IsPartial}});
 }
 
 static bool hasAnyFigures(const Listing &Listed) {
@@ -80,7 +80,7 @@ Table makeLinesTable(Analysis &A, bool WithWholeSource) {
       continue;
     for (const auto &[Number, Line] : Listed.Lines) {
       if (WithWholeSource || hasFigures(Line))
-        addRow(T, A.getProfile(), Listed, Number, Line);
+        addRow(T, Listed, Number, Line);
       if (WithWholeSource)
         T.Rows.back().Cells.emplace_back(
             uint64_t(&Listed - A.getListings().data()));
@@ -99,7 +99,7 @@ static Mark writeListing(std::ostream &Out, Analysis &A, const Listing &Listed,
         Style::Faint},
        makeSourceColumn()});
   for (const auto &[Number, Line] : Listed.Lines)
-    addRow(T, A.getProfile(), Listed, Number, Line);
+    addRow(T, Listed, Number, Line);
   RowIndices All(T.Rows.size());
   std::iota(All.begin(), All.end(), 0);
 
@@ -109,6 +109,7 @@ static Mark writeListing(std::ostream &Out, Analysis &A, const Listing &Listed,
              Style::Faint,
              escapeControls(
                  std::filesystem::path(Listed.File).lexically_normal()))
+      << Colours.paint(Style::Yellow, Listed.IsPartial ? "  (partial)" : "")
       << '\n';
   Mark Longest = writeText(Out, T, All, Colours);
   Out << '\n';
@@ -131,9 +132,11 @@ Mark writeListings(std::ostream &Out, Analysis &A, const std::string &Filter,
   Mark Longest = Mark::Measured;
   for (const auto &[Ns, Listed] : Shown)
     Longest = std::max(Longest, writeListing(Out, A, *Listed, Colours));
-  uint64_t JittedNs = A.getWallTime().getJittedNs();
-  if (A.getProfile().Processes.front().SampledLines &&
-      PlacedNs < JittedNs / 20 * 19)
+  uint64_t JittedNs = 0;
+  for (const PlacedNode &N : A.getForest())
+    if (N.IsJitted && A.getProfile().Processes[N.Clock->Process].SampledLines)
+      JittedNs += N.SelfNs;
+  if (PlacedNs < JittedNs / 20 * 19)
     Out << formatShare(JittedNs - PlacedNs, JittedNs)
         << " of jitted time has no line: waiting, boxing, or too short to "
            "sample.\n";

@@ -49,10 +49,9 @@ Table makeSummaryTable(Analysis &A) {
                       : Cell(),
                  Cost ? Cell(Cost->ProbeNs) : Cell(),
                  Cost ? Cell(Cost->CompileNs) : Cell(),
-                 IfTimeline(P.Processes.front().TimelineBytes),
-                 IfTimeline(Timeline.Kept), IfTimeline(Timeline.Dropped),
-                 IfTimeline(Timeline.Untimed), uint64_t(P.Processes.size()),
-                 !describeEarlyEnds(P).empty()}}},
+                 IfTimeline(P.getTimelineBytes()), IfTimeline(Timeline.Kept),
+                 IfTimeline(Timeline.Dropped), IfTimeline(Timeline.Untimed),
+                 uint64_t(P.Processes.size()), !describeEarlyEnds(P).empty()}}},
       .DefaultSort = "wall_ns"};
 }
 
@@ -126,16 +125,19 @@ Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours) {
 
 void writeSkipped(std::ostream &Out, Analysis &A) {
   std::vector<std::string> Names;
+  bool AreSampled = true;
   // A small function that only Python calls has figures of its own.
   for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
     if (!Total.CallsAreComplete &&
-        !isXlaRole(A.getSubject(Grouping::ByFunction, Total.Subject).Kind))
+        !isXlaRole(A.getSubject(Grouping::ByFunction, Total.Subject).Kind)) {
       Names.push_back(escapeControls(
           A.getSubject(Grouping::ByFunction, Total.Subject).Name));
+      AreSampled &= Total.Measured.allTook(Measure::LineTimes);
+    }
   if (!Names.empty())
     Out << shorten(absl::StrCat(
                        formatCount(Names.size()),
-                       A.getProfile().Processes.front().SampledLines
+                       AreSampled
                            ? " skipped, with sampled times and no counts: "
                            : " skipped, with their time in their callers: ",
                        absl::StrJoin(Names, ", ")),

@@ -39,6 +39,17 @@ std::string escapeControls(const std::string &Text, std::string_view Kept) {
   return Escaped;
 }
 
+size_t measureSpace(std::string_view Text) {
+  static constexpr std::string_view Spaces[] = {
+      " ",      "\t",     "\n",     "\u00a0", "\u1680", "\u2000", "\u2001",
+      "\u2002", "\u2003", "\u2004", "\u2005", "\u2006", "\u2007", "\u2008",
+      "\u2009", "\u200a", "\u200b", "\u202f", "\u205f", "\u3000", "\ufeff"};
+  for (std::string_view Space : Spaces)
+    if (Text.starts_with(Space))
+      return Space.size();
+  return 0;
+}
+
 static bool startsCharacter(char Byte) { return (Byte & 0xC0) != 0x80; }
 
 size_t countCharacters(const std::string &Text) {

@@ -15,6 +15,10 @@ namespace jitscope {
 /// Spells out control characters, so that a name cannot drive the terminal.
 std::string escapeControls(const std::string &Text, std::string_view Kept = "");
 
+/// How many bytes the white space character that begins \p Text has, or 0 if it
+/// begins with none. Other tools take Unicode's spaces for white space too.
+size_t measureSpace(std::string_view Text);
+
 size_t countCharacters(const std::string &Text);
 
 /// Cuts \p Text to \p Width characters, the last three of which are dots.

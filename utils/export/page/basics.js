@@ -53,10 +53,22 @@ const state = {
   chosen : null
 };
 
+/** The tables have 0 for what was not measured, so that they add up. */
+function blankUnmeasured(row, firstCompileNs) {
+  if (!row.compile_measured)
+    row.compile_ns = firstCompileNs || null;
+  if (!row.time_measured)
+    row.total_ns = row.self_ns = row.boxing_ns = row.dispatch_ns =
+        row.allocations = null;
+}
+
 const groupings = [ data.functions, data.signatures ].map(
     packed => once(() => {
       const rows = unpack(packed.table);
-      rows.forEach((row, i) => row.kind = packed.kinds[i]);
+      rows.forEach((row, i) => {
+        row.kind = packed.kinds[i];
+        blankUnmeasured(row, packed.first_compile_ns[i]);
+      });
       const edges = unpack(packed.edges);
       return {
         rows,
@@ -97,6 +109,11 @@ const formatTotal = row =>
     formatTime(row.total_ns, toMark(row.estimated, row.few_samples));
 const formatSelf = row =>
     formatTime(row.self_ns, toMark(row.self_estimated, row.self_few_samples));
+const formatCompile = row =>
+    (row.compile_ns && !row.compile_measured ? "≥" : "") +
+    formatTime(row.compile_ns);
+/** Nearly every call that takes the lock waits for a few nanoseconds. */
+const waitsForGil = row => row.gil_wait_ns > row.self_ns / 100;
 const formatCount = count =>
     count === null ? "?" : count.toLocaleString("en-US");
 const formatShare = (part, whole) =>

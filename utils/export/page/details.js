@@ -41,11 +41,12 @@ function showDetails() {
     [ "Total", formatTotal(row) ],
     [ "Self", formatSelf(row) ],
     [ "Calls", formatCalls(row) ],
-    [ "Compile", formatTime(row.compile_ns) ],
+    [ "Compile", formatCompile(row) ],
   ].map(([ label, value ]) => make(".figure", {}, label, make("b", {}, value)));
   const costs = [
     row.boxing_ns &&
         `boxing ${formatTime(row.boxing_ns, toMark(row.boxing_estimated))}`,
+    waitsForGil(row) && `waiting for the GIL ${formatTime(row.gil_wait_ns)}`,
     row.dispatch_ns && `dispatch ${formatTime(row.dispatch_ns)}`,
     row.allocations && `${formatCount(row.allocations)} allocations`,
     row.skipped && `skipped: ${visible(row.skipped)}`,

@@ -15,9 +15,10 @@ function makeFunctionsTable(extraColumns = []) {
     {heading : "Self", field : "self_ns", show : formatSelf},
     {
       heading : "Share",
-      show : row => row.total_ns ? formatShare(row.self_ns, wholeNs) : "–"
+      show : row => row.total_ns ? formatShare(row.self_ns, wholeNs)
+                                 : formatTime(row.total_ns)
     },
-    timeColumn("Compile", "compile_ns"),
+    {heading : "Compile", field : "compile_ns", show : formatCompile},
     ...extraColumns,
     {
       heading : make("span", {}, makeKey("var(--run)", "Self"), " \u2003",
@@ -45,11 +46,13 @@ const functionsView = {
         field : "boxing_ns",
         show : row => formatTime(row.boxing_ns, toMark(row.boxing_estimated))
       },
+      {...timeColumn("GIL wait", "gil_wait_ns"), isWanted : waitsForGil},
       timeColumn("Dispatch", "dispatch_ns"),
       countColumn("Allocations", "allocations"),
     ];
     return makeFunctionsTable(optional.filter(
-        ({field}) => getGrouping().rows.some(row => row[field])));
+        ({field, isWanted}) =>
+            getGrouping().rows.some(isWanted ?? (row => row[field]))));
   },
 };
 

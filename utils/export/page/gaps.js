@@ -3,6 +3,7 @@ function describeFillers(row) {
   const parts = [
     [ "garbage collection", row.gc_ns ],
     [ "compiling", row.compile_ns ],
+    [ "waiting for the GIL", row.gil_wait_ns ],
     [ "boxing", row.boxing_ns ],
     [ "dispatch", row.dispatch_ns ],
     ...Object.entries(row.python),

@@ -43,7 +43,8 @@ function makeListing(lines, getWeight, heaviest) {
               make(".strip", {},
                    make("b.name", {style : "color: var(--text)"},
                         visible(lines[0].name)),
-                   visible(lines[0].file)),
+                   visible(lines[0].file),
+                   lines[0].partial && make("span.tag", {}, "partial")),
               make("table", {}, head, make("tbody", {}, rows)));
 }
 

@@ -80,5 +80,8 @@ function makeTable(name, columns, rows, {field, ascending = false},
 
 const timeColumn = (heading, field) =>
     ({heading, field, show : row => formatTime(row[field])});
-const countColumn = (heading, field) =>
-    ({heading, field, show : row => formatCount(row[field])});
+const countColumn = (heading, field) => ({
+  heading,
+  field,
+  show : row => row[field] === null ? "" : formatCount(row[field])
+});
