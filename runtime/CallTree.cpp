@@ -59,9 +59,11 @@ Node &CallTree::addCallee(uint64_t Id, uint32_t Function, uint32_t Role) {
   Callee.IsEntry = Role == JITSCOPE_ROLE_ENTRY;
   Callee.IsJitted =
       Caller.IsJitted || !(Callee.IsDispatcher || Callee.IsRegion);
-  bool IsWrapped = Caller.IsEntry && Role == JITSCOPE_ROLE_BODY;
+  // The gaps between calls need an entry's waits as much as they need its body.
+  bool IsWait = Role == JITSCOPE_ROLE_GIL_WAIT;
+  bool IsWrapped = Caller.IsEntry && (Role == JITSCOPE_ROLE_BODY || IsWait);
   Callee.IsOutermost = !Caller.IsJitted || (IsWrapped && Caller.IsOutermost);
-  Callee.IsCall = !IsWrapped && !Callee.IsDispatcher;
+  Callee.IsCall = !IsWrapped && !IsWait && !Callee.IsDispatcher;
   foldIfRecursive(Callee);
   Callee.Parent->addChild(Callee);
   return Callee;
@@ -190,6 +192,10 @@ bool CallTree::isHotAndShort(const Node &Callee, uint64_t Now) const {
     return false;
   // Their own figures are made of clock reads.
   if (Callee.Launcher || Callee.IsDispatcher || Callee.Parent->IsDispatcher)
+    return false;
+  // Were this only counted, samples would have to divide it from its caller's
+  // time, and the time spent boxing would become an estimate too.
+  if (Callee.Id == JITSCOPE_ROLE_GIL_WAIT)
     return false;
   // Recursive calls overlap, so their durations may be long, or still unknown,
   // although they come thick and fast.

@@ -23,6 +23,7 @@ static std::string_view getRoleName(uint32_t Role) {
       {JITSCOPE_ROLE_LAUNCHER, "launcher"},
       {JITSCOPE_ROLE_DISPATCH, "dispatch"},
       {JITSCOPE_ROLE_REGION, "region"},
+      {JITSCOPE_ROLE_GIL_WAIT, "gil_wait"},
       {PhaseRole, "phase"},
       {CollectorRole, "collector"},
       {PythonRole, "python"},
@@ -64,6 +65,7 @@ static void writeProcess(std::string &Out, const ProcessSnapshot &Snapshot) {
       .text("clock", HardwareClocks::hasSteadyTicks() ? "ticks" : "monotonic")
       .flag("sampled_lines", Snapshot.LineModes & JITSCOPE_SAMPLE_LINES)
       .flag("counted_lines", Snapshot.LineModes & JITSCOPE_COUNT_LINES)
+      .flag("timed_gil_waits", true)
       .number("counted_ps", Snapshot.Costs.Counted)
       .number("called_ps", Snapshot.Costs.Called)
       .number("recursive_ps", Snapshot.Costs.Recursive)

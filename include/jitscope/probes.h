@@ -40,7 +40,11 @@ enum jitscope_role {
    *  dispatch time, and is not jitted time. */
   JITSCOPE_ROLE_DISPATCH = 6,
   /** A named stretch of the program: see regions.h. */
-  JITSCOPE_ROLE_REGION = 7
+  JITSCOPE_ROLE_REGION = 7,
+  /** A call that takes Python's global interpreter lock. It is always timed,
+   *  and reports show it as part of its caller. All such calls share one
+   *  description, whose id is this same value. */
+  JITSCOPE_ROLE_GIL_WAIT = 8
 };
 
 /** Describes a function. The runtime copies it; any string may be null. */

@@ -24,13 +24,15 @@ inline constexpr llvm::StringLiteral Size = "jitscope-size";
 /// Calls to this function allocate. The value is the index of the size
 /// parameter.
 inline constexpr llvm::StringLiteral Allocator = "jitscope-allocator";
+/// Calls to this function wait for Python's global interpreter lock.
+inline constexpr llvm::StringLiteral TakesGil = "jitscope-takes-gil";
 
 // Set by the pass. They mark functions rather than modules, because a JIT links
 // code that has been through the pass with code that has not.
 inline constexpr llvm::StringLiteral Probed = "jitscope-probed";
 /// Its value is the reason.
 inline constexpr llvm::StringLiteral Skipped = "jitscope-skipped";
-/// On a call to an allocator.
+/// On a call that allocates or takes the lock, once it has its probes.
 inline constexpr llvm::StringLiteral Counted = "jitscope-counted";
 
 } // namespace jitscope::attribute

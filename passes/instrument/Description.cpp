@@ -151,6 +151,8 @@ void Description::attachTo(Function &F) const {
 }
 
 uint64_t Description::getId() const {
+  if (Role == JITSCOPE_ROLE_GIL_WAIT)
+    return Role;
   std::string Key =
       join_items('\0', Name, Signature, File, utostr(Line), utostr(Role));
   // The runtime keeps 0 for nodes that no probe may match.

@@ -32,7 +32,7 @@ Constant *DescriptorBuilder::getString(StringRef Text) {
   return Known;
 }
 
-Constant *DescriptorBuilder::getDescriptor(const Function &F,
+Constant *DescriptorBuilder::getDescriptor(StringRef Symbol,
                                            const Description &Described,
                                            StringRef SkipReason) {
   static_assert(offsetof(jitscope_function, name) == 8 &&
@@ -43,7 +43,7 @@ Constant *DescriptorBuilder::getDescriptor(const Function &F,
   IRBuilder<> Builder(M.getContext());
   return ConstantStruct::getAnon(
       {Builder.getInt64(Described.getId()), getString(Described.Name),
-       getString(Described.Signature), getString(F.getName()),
+       getString(Described.Signature), getString(Symbol),
        getString(Described.File), getString(SkipReason),
        Builder.getInt32(Described.Line), Builder.getInt32(Described.Role)});
 }
@@ -60,7 +60,8 @@ GlobalVariable *DescriptorBuilder::addProbed(const Function &F,
                                              const Description &Described,
                                              StringRef Caveat) {
   // Not in F's comdat: an inlined copy of the probe may outlive that.
-  return createGlobal(getDescriptor(F, Described, Caveat), "function");
+  return createGlobal(getDescriptor(F.getName(), Described, Caveat),
+                      "function");
 }
 
 GlobalVariable *DescriptorBuilder::addBlocks(Constant *Function,
@@ -81,10 +82,19 @@ GlobalVariable *DescriptorBuilder::addBlocks(Constant *Function,
       "blocks");
 }
 
+GlobalVariable *DescriptorBuilder::getGilWait() {
+  if (!GilWait) {
+    Description Wait{.Name = "waiting for the GIL",
+                     .Role = JITSCOPE_ROLE_GIL_WAIT};
+    GilWait = createGlobal(getDescriptor("", Wait, ""), "gil_wait");
+  }
+  return GilWait;
+}
+
 void DescriptorBuilder::addSkipped(const Function &F,
                                    const Description &Described,
                                    StringRef Reason) {
-  Skipped.push_back(getDescriptor(F, Described, Reason));
+  Skipped.push_back(getDescriptor(F.getName(), Described, Reason));
 }
 
 void DescriptorBuilder::emitConstructor() {

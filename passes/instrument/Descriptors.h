@@ -30,6 +30,9 @@ public:
   llvm::GlobalVariable *addBlocks(llvm::Constant *Function,
                                   const BlockList &Blocks);
 
+  /// Returns what the entry probe before a wait for the GIL takes.
+  llvm::GlobalVariable *getGilWait();
+
   void addSkipped(const llvm::Function &F, const Description &Described,
                   llvm::StringRef Reason);
 
@@ -37,7 +40,7 @@ public:
   void emitConstructor();
 
 private:
-  llvm::Constant *getDescriptor(const llvm::Function &F,
+  llvm::Constant *getDescriptor(llvm::StringRef Symbol,
                                 const Description &Described,
                                 llvm::StringRef SkipReason);
   llvm::Constant *getArray(llvm::ArrayRef<llvm::Constant *> Elements,
@@ -49,6 +52,7 @@ private:
   llvm::Module &M;
   llvm::StringMap<llvm::Constant *> Strings;
   llvm::SmallVector<llvm::Constant *> Skipped;
+  llvm::GlobalVariable *GilWait = nullptr;
 };
 
 } // namespace jitscope

@@ -3,6 +3,7 @@
 #include "instrument/Allocations.h"
 #include "instrument/Attributes.h"
 #include "instrument/Descriptors.h"
+#include "instrument/GilWaits.h"
 #include "instrument/Placement.h"
 #include "instrument/Selection.h"
 #include "instrument/TailCalls.h"
@@ -74,6 +75,7 @@ void Instrumenter::probe(const Decision &Chosen) {
   if (!Plan.LastCalls.empty())
     remark(F, "TailCall",
            "exits before a tail call, whose callee appears beside it");
+  timeGilWaits(F, Plan, Descriptors);
   insertProbes(F, Plan);
   guardJumps(F);
   F.removeFnAttr(attribute::Skipped);

@@ -137,8 +137,9 @@ static Value *getId(FastPathBuilder &Builder, Value *Descriptor) {
 }
 
 /// An entry wrapper is slow to call anyway, and most are never called. Their
-/// probes are not worth the time that the fast path takes to compile.
-static bool servesEntryWrapper(const CallInst &Call) {
+/// probes are not worth the time that the fast path takes to compile. A wait
+/// for the GIL is always timed, so it would never take the fast path.
+static bool gainsNothingInline(const CallInst &Call) {
   const Value *Enter =
       isProbeCall(Call, Probe::Exit) ? Call.getArgOperand(0) : &Call;
   if (!isProbeCall(*Enter, Probe::Enter))
@@ -146,7 +147,8 @@ static bool servesEntryWrapper(const CallInst &Call) {
   ConstantInt *Role = readField(cast<CallInst>(Enter)->getArgOperand(0),
                                 offsetof(jitscope_function, role),
                                 Type::getInt32Ty(Call.getContext()));
-  return Role && Role->equalsInt(JITSCOPE_ROLE_ENTRY);
+  return Role && (Role->equalsInt(JITSCOPE_ROLE_ENTRY) ||
+                  Role->equalsInt(JITSCOPE_ROLE_GIL_WAIT));
 }
 
 /// Replaces \p Call, which begins the block where the two arms meet.
@@ -245,7 +247,7 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &) {
                              std::pair(Probe::Counters, &lowerCounters),
                              std::pair(Probe::Count, &lowerCount)}) {
     for (CallInst *Call : findProbeCalls(M, Kind)) {
-      if (servesEntryWrapper(*Call))
+      if (gainsNothingInline(*Call))
         continue;
       if (Changed.insert(Call->getFunction()))
         hoistFrameLayout(*Call->getFunction());

@@ -16,6 +16,9 @@ from jitscope._numba.original import Original
 
 _CHEAP_SYMBOLS = ("NRT_incref", "NRT_decref")
 
+# Numba's code calls PyGILState_Ensure through the last of these.
+_GIL_TAKERS = ("PyEval_RestoreThread", "PyGILState_Ensure", "numba_gil_ensure")
+
 # By the position of the size among their parameters.
 _ALLOCATORS = {
     "NRT_Allocate": 0,
@@ -168,6 +171,8 @@ def _instrument(
         module.set_attribute(known.body.symbol, "jitscope-size", str(known.size))
     for symbol in _CHEAP_SYMBOLS:
         module.set_attribute(symbol, "jitscope-cheap")
+    for symbol in _GIL_TAKERS:
+        module.set_attribute(symbol, "jitscope-takes-gil")
     for symbol, position in _ALLOCATORS.items() if _options.has(options, "allocations") else ():
         module.set_attribute(symbol, "jitscope-allocator", str(position))
     module.instrument()
