@@ -18,13 +18,13 @@ dependencies:
   - zlib
   - zstd
   - libxml2-devel
-  # For utils/check, which also needs Chromium and the stb headers from your distribution.
+  # For utils/check, which also needs Chromium, the stb headers, lcov 2 and flamegraph.pl from your
+  # distribution.
   - clang=22.1
   - clang-tools=22.1
   - compiler-rt=22.1
   - go
   - gtest
-  - lcov
   - lit
   - nodejs
   - valgrind

@@ -1,6 +1,7 @@
 //===- LineWriter.cpp - The profile's records of source lines -------------===//
 
 #include "runtime/LineWriter.h"
+#include "jitscope/lines.h"
 #include "runtime/JsonLine.h"
 
 #include <algorithm>
@@ -27,6 +28,18 @@ sumByLine(const ProcessSnapshot &Snapshot, const BlockCounts &Counts) {
   return Sums;
 }
 
+/// \p Code is a JITSCOPE_BRANCH of the function that starts at \p FirstLine.
+static void writeBranch(std::string &Out, uint64_t FirstLine, uint64_t Code,
+                        uint64_t Count) {
+  uint64_t From = (Code - JITSCOPE_BRANCH(0, 0)) / (1U << 16);
+  uint64_t To = Code % (1U << 16);
+  beginRecord(Out, "branch")
+      .number("line", FirstLine + From - 1)
+      .optionalNumber("to", To ? FirstLine + To - 1 : 0)
+      .number("count", Count)
+      .end();
+}
+
 static void writeSource(std::string &Out, const SourceKey &Key,
                         const Source &Known, const LineCounts &Counts) {
   const auto &[Name, File, FirstLine] = Key;
@@ -40,7 +53,9 @@ static void writeSource(std::string &Out, const SourceKey &Key,
       .optionalNumber("starts", Starts == Counts.end() ? 0 : Starts->second)
       .end();
   for (auto [Line, Count] : Counts)
-    if (Line)
+    if (Line >= JITSCOPE_BRANCH(0, 0))
+      writeBranch(Out, FirstLine, Line, Count);
+    else if (Line)
       beginRecord(Out, "line")
           .number("line", Line)
           .number("count", Count)

@@ -13,6 +13,7 @@ namespace jitscope::runtime {
 
 struct Source {
   std::string Text;
+  /// Each is a line or a JITSCOPE_BRANCH.
   std::set<uint32_t> CountableLines;
   /// Another text was given earlier, as when a module is edited and reloaded.
   bool HasChanged = false;

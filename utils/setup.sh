@@ -13,6 +13,10 @@ check_packages=(
   "libclang-rt-$llvm_major-dev" "llvm-$llvm_major-runtime" "llvm-$llvm_major-tools"
   chromium g++-aarch64-linux-gnu git lcov libgomp1 libgtest-dev libstb-dev python3-dev qemu-user
   valgrind
+  # This one has flamegraph.pl.
+  libdevel-nytprof-perl
+  # lcov 2 needs these.
+  libcapture-tiny-perl libdatetime-perl libjson-perl libperlio-gzip-perl libtimedate-perl
 )
 bench_packages=("clang-$llvm_major" "libclang-rt-$llvm_major-dev" libgomp1 time uftrace)
 
@@ -67,7 +71,8 @@ require_tools() {
   [[ -n $llvm_bin ]] || missing+=("LLVM $llvm_major")
   if [[ $1 == check ]]; then
     headers+=(gtest/gtest.h stb/stb_image.h)
-    command -v genhtml >/dev/null || missing+=(lcov)
+    [[ $(genhtml --version 2>/dev/null) == *'version '[2-9]* ]] || missing+=("lcov 2")
+    command -v flamegraph.pl >/dev/null || missing+=(flamegraph.pl)
     command -v callgrind_annotate >/dev/null || missing+=(valgrind)
     command -v chromium chromium-browser >/dev/null || missing+=(chromium)
     for tool in go npm; do
@@ -127,6 +132,28 @@ install_llvm_20() {
   llvm20=$prefix
 }
 
+# genhtml 2 checks a file far more strictly than genhtml 1, and Debian 12 has only the latter.
+# So the package of Debian 13, which is plain Perl, is unpacked into build/lcov2. Its package lists
+# stay in a folder of their own, and the system's sources are left alone.
+install_lcov_2() {
+  [[ ! -x build/lcov2/usr/bin/genhtml && $(genhtml --version) == *'version 1.'* ]] || return 0
+  say "Unpacking into build/lcov2: lcov, from Debian 13"
+  local mirror work
+  work=$(mktemp -d)
+  mkdir -p "$work/lists/partial" build
+  local options=(-qq -o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=-
+    -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work" -o APT::Sandbox::User="$(id -un)")
+  # apt expands this itself. It needs no package lists to name the mirror that the system uses.
+  mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
+    awk '$1 == "bookworm" && $2 ~ /debian\/$/ && !seen++ { print $2 }')
+  [[ -n $mirror ]] || die "the tests need lcov 2, and apt knows of no Debian mirror to get it from"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" \
+    >"$work/sources.list"
+  (cd "$work" && apt-get "${options[@]}" update && apt-get "${options[@]}" download lcov)
+  dpkg-deb --extract "$work"/lcov_*.deb build/lcov2
+  rm -r "$work"
+}
+
 # set_up_tools quickstart|check|bench|wheel
 set_up_tools() {
   local packages=("${build_packages[@]}") requirements=(utils/requirements.txt)
@@ -148,6 +175,7 @@ set_up_tools() {
 
   [[ $(uname -s) == Linux ]] || die "jitscope needs Linux"
   if uses_apt; then install_debian_packages "${packages[@]}"; fi
+  if uses_apt && [[ $1 == check ]]; then install_lcov_2; fi
   llvm_bin=$(find_llvm_bin)
   uses_apt || require_tools "$1"
   install_python_packages "${requirements[@]}"

@@ -22,6 +22,12 @@ enum jitscope_line_mode {
   JITSCOPE_COUNT_LINES = 2
 };
 
+/** Where lines are counted, this may take the place of a line. It then stands
+ *  for a branch, which is one of several ways to go on from the line `from`.
+ *  Both numbers count the function's first line as 1, and are below 32768.
+ *  A `to` of 0 leaves the function. */
+#define JITSCOPE_BRANCH(from, to) (1U << 31 | (from) << 16 | (to))
+
 /** Takes a sum of modes, which holds for all recordings until the next call.
  *  Turning counting on forgets the countable lines that were given before. */
 JITSCOPE_API int jitscope_set_line_modes(int modes) JITSCOPE_NOEXCEPT;

@@ -24,7 +24,7 @@ class Function(NamedTuple):
 class Source(NamedTuple):
     function: Function
     text: str
-    #: Those that can be counted.
+    #: Those that can be counted, and then its branches, each as a JITSCOPE_BRANCH of lines.h.
     lines: tuple[int, ...]
     last: int
 

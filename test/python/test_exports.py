@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 from browser import open_page
+from clients import flamegraph
 from snakeviz.stats import json_stats, table_rows
+from written import NS, write_profile
 
 SPEEDSCOPE = Path(__file__).parents[2] / "build/npm/node_modules/speedscope/dist/release/index.html"
 CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028]")
@@ -138,6 +140,23 @@ def test_speedscope_reads_the_chrome_trace(awkward):
 def test_genhtml_reads_awkward_paths(awkward):
     result = awkward.execute("lcov", "--summary", export(awkward, "lcov"))
     assert "lines......: " in result.stdout + result.stderr
+
+
+def test_flamegraph_reads_names_that_end_in_numbers(here):
+    names = ["step 1", "step 2", "rate 0.5", "3.", "wide\u30007", "step_1"]
+    write_profile(here, "profile.jitscope", [{"name": name} for name in names])
+    here.jitscope("export", "--to=folded", "-o", "stacks")
+    spelled = [name.replace(" ", "\\x20").replace("\u3000", "\\xe3\\x80\\x80") for name in names]
+    assert flamegraph(here, "stacks") == {"all": 6 * NS, **dict.fromkeys(spelled, NS)}
+
+
+def test_csv_guards_a_formula_that_follows_white_space(here):
+    formulas = [" =1+1", "\n+1", " \t @SUM(A1)", "\u00a0-1", "\u3000=1"]
+    plain = [" one = 1", "a-b"]
+    write_profile(here, "profile.jitscope", [{"name": name} for name in formulas + plain])
+    output = here.jitscope("report", "--view=functions", "--format=csv").stdout
+    names = [row["name"] for row in csv.DictReader(io.StringIO(output))]
+    assert names == [f"'{name}" for name in formulas] + plain
 
 
 @pytest.mark.parametrize("view", ["summary", "signatures", "tree", "compilations", "lines", "gaps"])

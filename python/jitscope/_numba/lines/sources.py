@@ -8,6 +8,7 @@ from typing import Any
 from jitscope import _active, _options, _runtime
 from jitscope._function import INTERNAL, Function, Source
 from jitscope._numba import naming
+from jitscope._numba.lines import branches
 from jitscope._numba.lines.text import find_text
 from jitscope._numba.original import Original
 
@@ -49,7 +50,9 @@ def read(function: FunctionType) -> Source | None:
         if text is None:
             _active.warn(f"{described.name} was edited after its import, so its text is not shown")
         last = max(lines, default=described.line)
-        source = Source(described, text or "", () if key in _owners else lines, last)
+        taken = {arc for each in codes for arc in find_branches(each, described.line).values()}
+        countable = () if key in _owners else (*lines, *sorted(taken))
+        source = Source(described, text or "", countable, last)
         _by_code[key] = _latest[described] = source
         for nested in codes[1:]:
             _owners.setdefault((code.co_filename, nested), source)
@@ -80,6 +83,15 @@ def find_lines(code: CodeType) -> dict[int, int]:
         for start, end, line in code.co_lines()
         for offset in range(start, end, 2)
         if line and offset > prologue
+    }
+
+
+def find_branches(code: CodeType, first_line: int) -> dict[branches.Step, int]:
+    """Return the branch that each such step takes, as Source.lines has it."""
+    return {
+        step: encoded
+        for step, arc in branches.find_steps(code, find_lines(code)).items()
+        if (encoded := branches.encode(arc, first_line))
     }
 
 
