@@ -8,7 +8,7 @@ from numba.core.generators import GeneratorDescriptor
 from numba.core.itanium_mangler import prepend_namespace
 from numba.core.types import RecursiveCall
 
-from jitscope import _active, _bridge, _options
+from jitscope import _active, _bridge, _options, _signals
 from jitscope._errors import Error
 from jitscope._function import ENTRY, INTERNAL, LOOP, Function
 from jitscope._numba import compilations, contents, helpers, linking, naming
@@ -98,7 +98,7 @@ def optimise_and_instrument(original: Original, library: Any) -> None:
     known = contents.edit(library)
     if known.body and known.is_recursive and options is not None:
         # If this fails, the attempt below will too, and will say why.
-        with compilations.phase("instrument"), suppress(Error, RuntimeError):
+        with compilations.phase("instrument"), _signals.held(), suppress(Error, RuntimeError):
             _probe_early(library, known.body, options)
     with compilations.phase("optimise"):
         original(library)
@@ -112,7 +112,7 @@ def optimise_and_instrument(original: Original, library: Any) -> None:
             known.size = None
 
     if offered or known.has_probes or known.sources:
-        with compilations.phase("instrument"):
+        with compilations.phase("instrument"), _signals.held():
             try:
                 known.skipped += _rewrite(library, offered, options or "")
             except (Error, RuntimeError) as error:
