@@ -193,9 +193,9 @@ bool CallTree::isHotAndShort(const Node &Callee, uint64_t Now) const {
   // Their own figures are made of clock reads.
   if (Callee.Launcher || Callee.IsDispatcher || Callee.Parent->IsDispatcher)
     return false;
-  // Were this only counted, samples would have to divide it from its caller's
-  // time, and the time spent boxing would become an estimate too.
-  if (Callee.Id == JITSCOPE_ROLE_GIL_WAIT)
+  // A wait for the GIL is timed for as long as its caller is. Otherwise samples
+  // would have to divide the two, and exact boxing would become an estimate.
+  if (Callee.Id == JITSCOPE_ROLE_GIL_WAIT && !Callee.Parent->isCounted())
     return false;
   // Recursive calls overlap, so their durations may be long, or still unknown,
   // although they come thick and fast.

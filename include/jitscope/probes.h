@@ -41,9 +41,9 @@ enum jitscope_role {
   JITSCOPE_ROLE_DISPATCH = 6,
   /** A named stretch of the program: see regions.h. */
   JITSCOPE_ROLE_REGION = 7,
-  /** A call that takes Python's global interpreter lock. It is always timed,
-   *  and reports show it as part of its caller. All such calls share one
-   *  description, whose id is this same value. */
+  /** A call that takes the global interpreter lock of Python. Reports show it
+   *  as part of its caller. All such calls share one description, whose id is
+   *  this same value. */
   JITSCOPE_ROLE_GIL_WAIT = 8
 };
 

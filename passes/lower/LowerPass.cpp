@@ -137,8 +137,8 @@ static Value *getId(FastPathBuilder &Builder, Value *Descriptor) {
 }
 
 /// An entry wrapper is slow to call anyway, and most are never called. Their
-/// probes are not worth the time that the fast path takes to compile. A wait
-/// for the GIL is always timed, so it would never take the fast path.
+/// probes are not worth the time that the fast path takes to compile, and nor
+/// are those around a wait for the GIL.
 static bool gainsNothingInline(const CallInst &Call) {
   const Value *Enter =
       isProbeCall(Call, Probe::Exit) ? Call.getArgOperand(0) : &Call;

@@ -107,7 +107,8 @@ def import_in_speedscope(path):
 
 def test_speedscope_reads_folded_stacks(awkward):
     understood = import_in_speedscope(export(awkward, "folded"))
-    names = [frame["name"].replace("\\x3b", ";") for frame in understood["shared"]["frames"]]
+    frames = understood["shared"]["frames"]
+    names = [frame["name"].replace("\\x3b", ";").replace("\\x20", " ") for frame in frames]
     own, open_frames, previous = Counter(), [], 0
     for event in understood["profiles"][0]["events"]:
         if open_frames:

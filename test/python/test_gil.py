@@ -89,22 +89,33 @@ def test_each_way_to_take_the_lock(here):
         assert troubles == []
 
 
-def test_short_waits_stay_timed(here):
+def test_short_waits_are_timed_for_as_long_as_their_callers(here):
     here.profile(
         """
+        import ctypes
         from numba import njit
 
-        free = njit(nogil=True)(lambda x: x + 1)
-        print(sum(map(free, range(50_000))))
+        pause = ctypes.CDLL(None).usleep
+        pause.argtypes = [ctypes.c_uint]
+
+        @njit(nogil=True)
+        def long(x):
+            return pause(x)
+
+        @njit(nogil=True)
+        def short(x):
+            return x + 1
+
+        print(sum(map(long, [10] * 2500)), sum(map(short, range(200_000))))
         """
     )
     records = list(map(json.loads, (here.path / "profile.jitscope").read_text().splitlines()))
     [wait] = [each["id"] for each in records if each.get("role") == "gil_wait"]
-    [node] = [
-        each for each in records if each.get("type") == "node" and each.get("function") == wait
-    ]
-    assert node["calls"] == node["timed_calls"] == 50_000
-    assert here.calls() == {"<lambda>": 50_000}
+    nodes = [each for each in records if "calls" in each and each["function"] == wait]
+    timed = {node["calls"]: node["timed_calls"] for node in nodes}
+    assert timed[2500] == 2500 and timed[200_000] < 100_000
+    assert here.calls() == {"long": 2500, "short": 200_000}
+    assert not here.functions()["long"]["boxing_estimated"]
 
 
 def test_an_older_profile_did_not_measure_it(here):

@@ -14,7 +14,9 @@ static std::string formatBoxing(const RowView &R) {
 /// Nearly every call that takes the lock waits for a few nanoseconds.
 static std::string formatGilWait(const RowView &R) {
   uint64_t Ns = R.getNumber("gil_wait_ns");
-  return Ns > R.getNumber("self_ns") / 100 ? formatDuration(Ns) : "";
+  return Ns > R.getNumber("self_ns") / 100
+             ? formatDuration(Ns, toMark(R.getFlag("self_estimated")))
+             : "";
 }
 
 static TextColumn makeCompileColumn(const std::vector<FunctionTotal> &Totals) {

@@ -114,6 +114,8 @@ const formatCompile = row =>
     formatTime(row.compile_ns);
 /** Nearly every call that takes the lock waits for a few nanoseconds. */
 const waitsForGil = row => row.gil_wait_ns > row.self_ns / 100;
+const formatGilWait = row =>
+    formatTime(row.gil_wait_ns, toMark(row.self_estimated));
 const formatCount = count =>
     count === null ? "?" : count.toLocaleString("en-US");
 const formatShare = (part, whole) =>

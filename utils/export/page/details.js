@@ -46,7 +46,7 @@ function showDetails() {
   const costs = [
     row.boxing_ns &&
         `boxing ${formatTime(row.boxing_ns, toMark(row.boxing_estimated))}`,
-    waitsForGil(row) && `waiting for the GIL ${formatTime(row.gil_wait_ns)}`,
+    waitsForGil(row) && `waiting for the GIL ${formatGilWait(row)}`,
     row.dispatch_ns && `dispatch ${formatTime(row.dispatch_ns)}`,
     row.allocations && `${formatCount(row.allocations)} allocations`,
     row.skipped && `skipped: ${visible(row.skipped)}`,

@@ -46,7 +46,12 @@ const functionsView = {
         field : "boxing_ns",
         show : row => formatTime(row.boxing_ns, toMark(row.boxing_estimated))
       },
-      {...timeColumn("GIL wait", "gil_wait_ns"), isWanted : waitsForGil},
+      {
+        heading : "GIL wait",
+        field : "gil_wait_ns",
+        show : formatGilWait,
+        isWanted : waitsForGil
+      },
       timeColumn("Dispatch", "dispatch_ns"),
       countColumn("Allocations", "allocations"),
     ];
