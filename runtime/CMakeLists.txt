@@ -2,21 +2,21 @@ find_package(Threads REQUIRED)
 
 jitscope_add_component(jitscope_runtime
   SOURCES
-    AtomicFile.cpp Calibration.cpp CallTree.cpp Children.cpp CodeMap.cpp CompileLog.cpp
-    Console.cpp CpuTimer.cpp FatalSignals.cpp FunctionTable.cpp Handle.cpp Import.cpp JsonLine.cpp
-    Keeper.cpp LineSampling.cpp LineWriter.cpp Node.cpp OutputPath.cpp Process.cpp
-    ProfileWriter.cpp ProgramRun.cpp Pruning.cpp Recording.cpp Sampler.cpp SpanRecords.cpp
-    StopTheWorld.cpp Stream.cpp Tasks.cpp Thread.cpp ThreadClock.cpp ThreadSnapshot.cpp Timeline.cpp
-    xla/Calls.cpp xla/Executables.cpp xla/Importer.cpp xla/Passes.cpp xla/Places.cpp
-    xla/Program.cpp xla/RunTree.cpp xla/Trace.cpp
+    os/AtomicFile.cpp snapshot/Calibration.cpp tree/CallTree.cpp format/Children.cpp lines/CodeMap.cpp tree/CompileLog.cpp
+    os/Console.cpp os/CpuTimer.cpp os/FatalSignals.cpp tree/FunctionTable.cpp recording/Handle.cpp snapshot/Import.cpp format/JsonLine.cpp
+    recording/Keeper.cpp lines/LineSampling.cpp format/LineWriter.cpp tree/Node.cpp os/OutputPath.cpp process/Process.cpp
+    format/ProfileWriter.cpp recording/ProgramRun.cpp snapshot/Pruning.cpp recording/Recording.cpp process/Sampler.cpp format/SpanRecords.cpp
+    os/StopTheWorld.cpp os/Stream.cpp tree/Tasks.cpp process/Thread.cpp os/ThreadClock.cpp snapshot/ThreadSnapshot.cpp tree/Timeline.cpp
+    importers/xla/Calls.cpp importers/xla/Executables.cpp importers/xla/Importer.cpp importers/xla/Passes.cpp importers/xla/Places.cpp
+    importers/xla/Program.cpp importers/xla/RunTree.cpp importers/xla/Trace.cpp
   USES jitscope_headers jitscope_protozero Threads::Threads rt)
 target_compile_definitions(jitscope_runtime PRIVATE
   JITSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_library(jitscope_rt SHARED
-  AutomaticRecording.cpp BlockProbes.cpp Lines.cpp NativeWrapper.cpp
-  ParallelProbes.cpp Probes.cpp PythonHost.cpp PythonProcess.cpp PythonXla.cpp
-  Recorder.cpp Regions.cpp Symbols.cpp)
+  recording/AutomaticRecording.cpp abi/BlockProbes.cpp abi/Lines.cpp abi/NativeWrapper.cpp
+  abi/ParallelProbes.cpp abi/Probes.cpp abi/PythonHost.cpp abi/PythonProcess.cpp abi/PythonXla.cpp
+  abi/Recorder.cpp abi/Regions.cpp abi/Symbols.cpp)
 set_target_properties(jitscope_rt PROPERTIES EXPORT_NAME rt)
 target_link_libraries(jitscope_rt
   PUBLIC jitscope_headers PRIVATE jitscope_runtime jitscope_libffi)

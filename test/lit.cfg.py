@@ -48,7 +48,7 @@ substitute("%clangxx", tools / "clang", "--driver-mode=g++", *config.clang_flags
 substitute("%clang", tools / "clang", *config.clang_flags)
 
 # As one translation unit, which compiles five times as fast.
-runtime = sorted((tests.parent / "runtime").glob("*.cpp"))
+runtime = sorted((tests.parent / "runtime").glob("*/*.cpp"))
 needs_libraries = ("NativeWrapper", "PythonXla")
 substitute(
     "%runtime_without_libffi",

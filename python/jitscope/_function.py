@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 # jitscope_role in probes.h.
 BODY, ENTRY, LOOP, INTERNAL, MODULE, LAUNCHER, DISPATCH = range(7)
-# From runtime/Roles.h.
+# From runtime/support/Roles.h.
 PYTHON, PROGRAM = 66, 67
 
 

@@ -1,6 +1,6 @@
 """The regions that are open on each thread, and in each of its asyncio tasks.
 
-runtime/Tasks.h explains what happens to a task's regions while it waits.
+runtime/tree/Tasks.h explains what happens to a task's regions while it waits.
 """
 
 import functools

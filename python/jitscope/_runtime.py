@@ -18,7 +18,7 @@ CACHE_NAMES = ("off", "hit", "miss", "uncacheable")
 
 
 class Outputs(NamedTuple):
-    """As in runtime/ProgramRun.h."""
+    """As in runtime/recording/ProgramRun.h."""
 
     path: str
     shown_path: str

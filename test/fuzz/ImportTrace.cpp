@@ -9,7 +9,7 @@
 #include "../unit/ScriptedJax.h"
 #include "profile/Analysis.h"
 #include "profile/Reader.h"
-#include "runtime/xla/Protobuf.h"
+#include "runtime/importers/xla/Protobuf.h"
 
 #include <iostream>
 #include <random>

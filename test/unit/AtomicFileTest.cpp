@@ -1,6 +1,6 @@
 //===- AtomicFileTest.cpp -------------------------------------------------===//
 
-#include "runtime/AtomicFile.h"
+#include "runtime/os/AtomicFile.h"
 
 #include <csignal>
 #include <fcntl.h>

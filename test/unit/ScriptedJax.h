@@ -4,10 +4,10 @@
 #define JITSCOPE_TEST_SCRIPTEDJAX_H
 
 #include "TraceWriter.h"
-#include "runtime/Process.h"
-#include "runtime/ProfileWriter.h"
-#include "runtime/Roles.h"
-#include "runtime/xla/Importer.h"
+#include "runtime/format/ProfileWriter.h"
+#include "runtime/importers/xla/Importer.h"
+#include "runtime/process/Process.h"
+#include "runtime/support/Roles.h"
 
 namespace jitscope::test {
 

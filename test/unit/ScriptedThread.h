@@ -4,7 +4,7 @@
 #define JITSCOPE_TEST_SCRIPTEDTHREAD_H
 
 #include "Results.h"
-#include "runtime/ProfileWriter.h"
+#include "runtime/format/ProfileWriter.h"
 
 #include <bit>
 

@@ -1,7 +1,7 @@
 //===- ThreadClockTest.cpp ------------------------------------------------===//
 
-#include "runtime/ThreadClock.h"
-#include "runtime/Clock.h"
+#include "runtime/os/ThreadClock.h"
+#include "runtime/os/Clock.h"
 
 #include <gtest/gtest.h>
 

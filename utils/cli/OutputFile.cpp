@@ -2,8 +2,8 @@
 
 #include "OutputFile.h"
 
-#include "runtime/AtomicFile.h"
-#include "runtime/Stream.h"
+#include "runtime/os/AtomicFile.h"
+#include "runtime/os/Stream.h"
 
 #include "absl/strings/str_cat.h"
 

@@ -2,7 +2,7 @@
 
 #include "Saver.h"
 
-#include "runtime/Host.h"
+#include "runtime/abi/Host.h"
 
 #include <cstdio>
 #include <filesystem>

@@ -1,6 +1,6 @@
 """Our own events in XLA's trace, which tie it to our clock, threads, regions and compilations.
 
-runtime/xla reads them by these names.
+runtime/importers/xla reads them by these names.
 """
 
 import re

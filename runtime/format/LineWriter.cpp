@@ -1,0 +1,90 @@
+//===- LineWriter.cpp - The profile's records of source lines -------------===//
+
+#include "runtime/format/LineWriter.h"
+#include "jitscope/lines.h"
+#include "runtime/format/JsonLine.h"
+
+#include <algorithm>
+
+namespace jitscope::runtime {
+
+static SourceKey getKey(const Function &F) { return {F.Name, F.File, F.Line}; }
+
+using LineCounts = std::map<uint64_t, uint64_t>;
+
+static std::map<SourceKey, LineCounts>
+sumByLine(const ProcessSnapshot &Snapshot, const BlockCounts &Counts) {
+  std::map<SourceKey, LineCounts> Sums;
+  for (const auto &[Key, Known] : Snapshot.Sources)
+    for (uint32_t Line : Known.CountableLines)
+      Sums[Key].emplace(Line, 0);
+  for (const auto &[Id, Counted] : Counts)
+    if (const ControlFlow &Shape = Snapshot.Blocks.at(Id);
+        Shape.isOfLines() && std::ranges::any_of(Counted, std::identity())) {
+      LineCounts &Sum = Sums[getKey(Snapshot.Functions[Shape.Function])];
+      for (size_t I = 0; I < Counted.size(); ++I)
+        Sum[Shape.Blocks[I].Line] += Counted[I];
+    }
+  return Sums;
+}
+
+/// \p Code is a JITSCOPE_BRANCH of the function that starts at \p FirstLine.
+static void writeBranch(std::string &Out, uint64_t FirstLine, uint64_t Code,
+                        uint64_t Count) {
+  uint64_t From = (Code - JITSCOPE_BRANCH(0, 0)) / (1U << 16);
+  uint64_t To = Code % (1U << 16);
+  beginRecord(Out, "branch")
+      .number("line", FirstLine + From - 1)
+      .optionalNumber("to", To ? FirstLine + To - 1 : 0)
+      .number("count", Count)
+      .end();
+}
+
+static void writeSource(std::string &Out, const SourceKey &Key,
+                        const Source &Known, const LineCounts &Counts) {
+  const auto &[Name, File, FirstLine] = Key;
+  auto Starts = Counts.find(0);
+  beginRecord(Out, "source")
+      .text("name", Name)
+      .text("file", File)
+      .number("line", FirstLine)
+      .optionalText("text", Known.Text)
+      .flag("changed", Known.HasChanged)
+      .optionalNumber("starts", Starts == Counts.end() ? 0 : Starts->second)
+      .end();
+  for (auto [Line, Count] : Counts)
+    if (Line >= JITSCOPE_BRANCH(0, 0))
+      writeBranch(Out, FirstLine, Line, Count);
+    else if (Line)
+      beginRecord(Out, "line")
+          .number("line", Line)
+          .number("count", Count)
+          .end();
+}
+
+void writeLines(std::string &Out, const ProcessSnapshot &Snapshot,
+                const BlockCounts &Counts) {
+  std::map<SourceKey, LineCounts> Wanted;
+  if (Snapshot.LineModes & JITSCOPE_COUNT_LINES)
+    Wanted = sumByLine(Snapshot, Counts);
+  for (size_t I = 0; I < Snapshot.Places.size(); ++I) {
+    const Place &P = Snapshot.Places[I];
+    JsonLine Line = beginRecord(Out, "place");
+    Line.number("id", I)
+        .number("function", P.Function)
+        .text("file", P.File)
+        .number("line", P.Line);
+    if (P.InlinedAt)
+      Line.number("inlined_at", *P.InlinedAt);
+    Line.end();
+    Wanted.try_emplace(getKey(Snapshot.Functions[P.Function]));
+  }
+  for (const auto &[Key, Counted] : Wanted) {
+    auto Known = Snapshot.Sources.find(Key);
+    writeSource(Out, Key,
+                Known == Snapshot.Sources.end() ? Source() : Known->second,
+                Counted);
+  }
+}
+
+} // namespace jitscope::runtime

@@ -1,0 +1,161 @@
+//===- Calls.cpp - Which call each run of kernels belongs to --------------===//
+
+#include "runtime/importers/xla/Calls.h"
+
+#include <algorithm>
+#include <deque>
+#include <unordered_map>
+
+namespace jitscope::runtime::xla {
+
+std::string keepAlphanumerics(std::string_view Name) {
+  std::string Kept(Name);
+  std::erase_if(Kept, [](unsigned char C) { return C > 127 || !isalnum(C); });
+  return Kept;
+}
+
+static std::string_view unwrap(std::string_view Text, std::string_view Prefix) {
+  if (!Text.starts_with(Prefix) || !Text.ends_with(')'))
+    return Text;
+  return Text.substr(Prefix.size(), Text.size() - Prefix.size() - 1);
+}
+
+static bool isLaunch(const Event &E) {
+  return E.Name.ends_with("::ExecuteHelperOnSingleDevice") ||
+         E.Name.find("LoadedExecutable::Execute (") != std::string_view::npos;
+}
+
+/// JAX has the same event for a function that it only traces, so a call is one
+/// that has a launch inside.
+static void findCalls(const Line &L, std::vector<Call> &Calls) {
+  constexpr std::string_view Prefix = "PjitFunction(";
+  std::vector<Call> Open;
+  const Event *Position = nullptr;
+  size_t FirstAtPosition = Calls.size();
+  for (const Event &E : L.Events) {
+    while (!Open.empty() && Open.back().Whole->EndNs <= E.StartNs)
+      Open.pop_back();
+    if (E.Name == "jitscope.position") {
+      Position = &E;
+      for (; FirstAtPosition < Calls.size(); ++FirstAtPosition)
+        Calls[FirstAtPosition].PositionEndNs = E.StartNs;
+    } else if (E.Name.starts_with(Prefix)) {
+      // What was compiled ahead of time has the longer name.
+      Open.push_back({&L, &E, unwrap(unwrap(E.Name, Prefix), "jit(")});
+    } else if (Open.empty()) {
+      continue;
+    } else if (E.Name.starts_with("jitscope.phase.")) {
+      Open.back().CompilingNs += E.EndNs - E.StartNs;
+      if (E.Name.ends_with(".compile"))
+        Open.back().Compiled = &E;
+    } else if (isLaunch(E) && !Open.back().Launch) {
+      Open.back().Launch = &E;
+      Open.back().Position = Position;
+      Calls.push_back(Open.back());
+    }
+  }
+}
+
+/// A kernel that waits for other threads ends its event early.
+static void extendKernels(Trace &Events) {
+  std::unordered_map<uint64_t, uint64_t> EndNs;
+  for (const Line &L : Events.Lines)
+    for (const Event &E : L.Events)
+      if (E.Flow && E.Name.starts_with("end: "))
+        EndNs[E.Flow] = E.StartNs;
+  for (Line &L : Events.Lines)
+    for (Event &E : L.Events)
+      if (auto Found = EndNs.find(E.Flow);
+          !E.Module.empty() && Found != EndNs.end())
+        E.EndNs = std::max(E.EndNs, Found->second);
+}
+
+static std::vector<Run> groupKernels(const Trace &Events) {
+  std::map<std::pair<uint64_t, uint32_t>, Run> ById;
+  for (const Line &L : Events.Lines)
+    for (const Event &E : L.Events)
+      if (!E.Module.empty())
+        ById[{E.Program, E.Run}].Kernels.push_back(&E);
+  std::vector<Run> Runs;
+  Runs.reserve(ById.size());
+  for (auto &[Id, R] : ById) {
+    std::ranges::stable_sort(R.Kernels, std::less(), &Event::StartNs);
+    R.StartNs = R.Kernels.front()->StartNs;
+    for (const Event *Kernel : R.Kernels)
+      R.EndNs = std::max(R.EndNs, Kernel->EndNs);
+    Runs.push_back(std::move(R));
+  }
+  std::ranges::stable_sort(Runs, std::less(), &Run::StartNs);
+  return Runs;
+}
+
+static bool ranInside(const Run &R, const Call &C) {
+  const Event *First = R.Kernels.front();
+  const std::vector<Event> &Own = C.Caller->Events;
+  return R.StartNs < C.Launch->EndNs && !std::less()(First, Own.data()) &&
+         std::less()(First, Own.data() + Own.size());
+}
+
+/// A launch on several devices has the number of its run. Other launches do
+/// not.
+static bool hasItsNumber(const Run &R, const Call &C) {
+  return C.Launch->Run && C.Launch->Run == R.Kernels.front()->Run;
+}
+
+static bool haveOnePlace(const Call &A, const Call &B) {
+  auto GetNode = [](const Call &C) {
+    return C.Position ? C.Position->Node : 0;
+  };
+  return A.Caller == B.Caller && GetNode(A) == GetNode(B);
+}
+
+/// \p Waiting has the calls of that name which were launched before it started.
+static void link(Run &R, std::deque<Call> &Waiting) {
+  // XLA lets only a few dozen calls wait, so earlier ones had no kernels.
+  auto First = Waiting.end() - std::min<ptrdiff_t>(std::ssize(Waiting), 256);
+  auto Cause = std::find_if(First, Waiting.end(), [&](const Call &C) {
+    return hasItsNumber(R, C) || ranInside(R, C);
+  });
+  if (Cause == Waiting.end()) {
+    Cause = First;
+    R.IsGuessed = Waiting.size() != 1;
+    R.IsPlaceGuessed = Waiting.empty() ||
+                       !std::all_of(First, Waiting.end(), [&](const Call &C) {
+                         return haveOnePlace(C, *First);
+                       });
+  }
+  if (Cause == Waiting.end())
+    return;
+  R.Cause = *Cause;
+  Waiting.erase(Cause);
+}
+
+std::vector<Run> findRuns(Trace &Events) {
+  extendKernels(Events);
+  std::vector<Run> Runs = groupKernels(Events);
+  std::vector<Call> Calls;
+  for (const Line &L : Events.Lines)
+    findCalls(L, Calls);
+  std::ranges::stable_sort(Calls, std::less(),
+                           [](const Call &C) { return C.Launch->StartNs; });
+
+  std::map<std::string, std::deque<Call>> Waiting;
+  auto Next = Calls.begin();
+  auto LaunchUntil = [&](uint64_t Ns) {
+    for (; Next != Calls.end() && Next->Launch->StartNs <= Ns; ++Next)
+      Waiting["jit" + keepAlphanumerics(Next->Name)].push_back(*Next);
+  };
+  for (Run &R : Runs) {
+    LaunchUntil(R.StartNs);
+    link(R, Waiting[keepAlphanumerics(R.Kernels.front()->Module)]);
+  }
+  LaunchUntil(UINT64_MAX);
+  for (const auto &[Name, Left] : Waiting)
+    for (const Call &C : Left)
+      Runs.push_back(
+          {.Cause = C, .StartNs = C.Launch->EndNs, .EndNs = C.Launch->EndNs});
+  std::ranges::stable_sort(Runs, std::less(), &Run::StartNs);
+  return Runs;
+}
+
+} // namespace jitscope::runtime::xla

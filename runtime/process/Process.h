@@ -1,0 +1,93 @@
+//===- Process.h - The state that all threads share -------------*- C++ -*-===//
+
+#ifndef JITSCOPE_RUNTIME_PROCESS_H
+#define JITSCOPE_RUNTIME_PROCESS_H
+
+#include "runtime/lines/CodeMap.h"
+#include "runtime/lines/SourceTable.h"
+#include "runtime/os/UninterruptedMutex.h"
+#include "runtime/process/Sampler.h"
+#include "runtime/process/Thread.h"
+#include "runtime/tree/FunctionTable.h"
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <pthread.h>
+
+namespace jitscope::runtime {
+
+/// Probes record whether or not anyone is listening, and a recording is the
+/// difference between two looks at this state. Nothing is ever reset or freed,
+/// so no running call can be left with a stale token.
+struct Process {
+  /// Calls that need more go to the overflow row. The nodes are about 1 GB.
+  static constexpr uint64_t MaxNodes = 1 << 22;
+  static constexpr uint32_t MaxDepth = 1 << 14;
+  /// Beyond these, a new thread takes over the records of one that has ended.
+  static constexpr size_t MaxThreads = 1024;
+
+  /// Never destroyed: probes may run during and after static destruction.
+  static Process &get();
+
+  /// The calling thread's record, which is created on first use.
+  Thread &getThisThread();
+
+  /// Returns whether a timeline is being kept. If so, the calling thread may
+  /// write spans. It must not hold the mutex.
+  static bool followTimeline(Thread &Self) {
+    const Timeline *Active = ActiveTimeline.load(std::memory_order_relaxed);
+    return Active && (Self.Spans.getFollowed() == Active ||
+                      get().followNewTimeline(Self));
+  }
+
+  /// The caller holds the mutex. Overlapping recordings share one timeline.
+  void addTimelineUser(uint64_t Bytes);
+  void removeTimelineUser();
+  const Timeline &getTimeline() const { return *SharedTimeline; }
+
+  /// The caller holds the mutex. Lets a new thread take over the records of
+  /// \p T, if it has ended, and no recording needs them as its main thread.
+  void offerForReuse(Thread &T);
+
+  /// Guards the members below, and every thread's list of nodes, samples,
+  /// counters and compilations. A probe takes it only to add a node or to stop
+  /// timing one.
+  UninterruptedMutex Mutex;
+  FunctionTable Functions;
+  BlockTable Blocks;
+  CodeMap Code{Functions};
+  SourceTable Sources;
+  /// A sum of jitscope_line_mode.
+  int LineModes = 0;
+  uint64_t LineSamplingFailures = 0;
+  std::deque<Thread> Threads;
+  /// The threads that have not ended.
+  std::vector<Thread *> LiveThreads;
+  Sampler Sampling{*this};
+  std::vector<Thread *> Reusable;
+  std::atomic<uint64_t> NodeCount = 0;
+  std::atomic<uint64_t> AddingNodesNs = 0;
+  uint32_t LauncherCount = 0;
+  bool HasEverRecorded = false;
+
+private:
+  Process();
+  static void onThreadEnd(void *Self);
+  void forgetOtherThreads();
+  bool followNewTimeline(Thread &Self);
+
+  std::shared_ptr<Timeline> SharedTimeline;
+  unsigned TimelineUsers = 0;
+  pthread_key_t ThreadEndKey = 0;
+};
+
+/// A thread is still listed in /proc for a moment after it has ended.
+void waitUntilGone(pid_t ThreadId);
+
+/// Calls that no tree could take: see RuntimeScope.
+extern constinit std::atomic<uint64_t> LostCalls;
+
+} // namespace jitscope::runtime
+
+#endif

@@ -1,0 +1,84 @@
+//===- AutomaticRecording.cpp - Profiling a program that does not ask -----===//
+//
+// A program that is merely linked with the runtime is recorded from its first
+// instrumented module or region to its exit.
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/recording/AutomaticRecording.h"
+#include "jitscope/recorder.h"
+#include "runtime/os/Console.h"
+#include "runtime/os/OutputPath.h"
+#include "runtime/process/Guarded.h"
+#include "runtime/process/Process.h"
+#include "runtime/recording/ProgramRun.h"
+
+#include <charconv>
+#include <cstring>
+#include <filesystem>
+#include <span>
+
+using namespace jitscope::runtime;
+
+static std::filesystem::path getOutputPath() {
+  const char *Chosen = getenv("JITSCOPE_OUTPUT");
+  return resolveOutputPath(Chosen && *Chosen ? Chosen : "profile.jitscope");
+}
+
+static bool claimFirstRecording() {
+  std::scoped_lock Lock(Process::get().Mutex);
+  return !std::exchange(Process::get().HasEverRecorded, true);
+}
+
+static void keepTimelineIfAsked(Recording &Recorded) {
+  const char *Asked = getenv("JITSCOPE_TIMELINE");
+  if (!Asked || !*Asked)
+    return;
+  uint32_t Megabytes = 0;
+  const char *End = Asked + strlen(Asked);
+  if (std::from_chars(Asked, End, Megabytes).ptr != End) {
+    Console().say({"jitscope: JITSCOPE_TIMELINE needs a size in MiB, not '",
+                   Asked, "'\n"});
+    return;
+  }
+  try {
+    if (Megabytes)
+      Recorded.keepTimeline(uint64_t(Megabytes) << 20);
+  } catch (const std::bad_alloc &) {
+    Console().say({"jitscope: no memory for a timeline of ", Asked, " MiB\n"});
+  }
+}
+
+static constinit std::atomic<bool> IsRecordingAutomatically = false;
+
+void jitscope::runtime::startRecordingIfFirst() noexcept {
+  RuntimeScope Scope;
+  try {
+    if (Scope.isNested() || !claimFirstRecording())
+      return;
+    std::filesystem::path Output = getOutputPath();
+    auto Recorded = std::make_shared<Recording>();
+    Recorded->setProperty("command", program_invocation_name);
+    keepTimelineIfAsked(*Recorded);
+    program::begin(Recorded, {.Profile = Output, .ShownProfile = Output});
+    IsRecordingAutomatically = true;
+  } catch (const std::exception &Error) {
+    Console().say({"jitscope: not recording: ", Error.what(), "\n"});
+  }
+}
+
+void __jitscope_module_loaded(const jitscope_function *Skipped,
+                              uint64_t Count) noexcept {
+  for (const jitscope_function &Function : std::span(Skipped, Count))
+    jitscope_declare(&Function, /*called_directly=*/true);
+  startRecordingIfFirst();
+}
+
+/// Runs after the program's own destructors and exit handlers.
+__attribute__((destructor)) static void saveAutomaticRecording() {
+  if (IsRecordingAutomatically)
+    guarded([] {
+      program::end("");
+      return 0;
+    });
+}

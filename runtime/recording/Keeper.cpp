@@ -1,0 +1,202 @@
+//===- Keeper.cpp - Saving a profile before the program dies --------------===//
+
+#include "runtime/recording/Keeper.h"
+#include "runtime/os/AtomicFile.h"
+#include "runtime/os/Clock.h"
+#include "runtime/os/SignalScopes.h"
+#include "runtime/process/Process.h"
+
+#include <semaphore.h>
+#include <sys/syscall.h>
+#include <thread>
+#include <unistd.h>
+#include <utility>
+
+namespace jitscope::runtime::keeper {
+
+static constexpr uint64_t Second = 1'000'000'000;
+
+namespace {
+/// Plain data, which a forked child can take over.
+struct State {
+  std::atomic<const Recording *> Kept = nullptr;
+  const std::filesystem::path *Path = nullptr;
+  std::atomic<pid_t> Owner = 0;
+  uint64_t NextCheckpointNs = 0;
+  sem_t Wake{};
+  std::atomic<bool> IsRunning = false;
+  std::atomic<pid_t> ThreadId = 0;
+  std::atomic<unsigned> Pauses = 0;
+  /// A handler sets this, and the thread clears it when it has saved.
+  std::atomic<const char *> Cause = nullptr;
+  std::atomic<int> Error = 0;
+  std::atomic<bool> IsFinishing = false;
+  bool IsChild = false;
+};
+} // namespace
+
+static constinit State Shared;
+
+static int save(const Recording &Kept, const char *Cause) {
+  try {
+    return writeAtomically(*Shared.Path, Kept.format(Cause));
+  } catch (const std::exception &) {
+    return ENOMEM;
+  }
+}
+
+static void waitForWork() {
+  timespec Until{time_t(Shared.NextCheckpointNs / Second),
+                 long(Shared.NextCheckpointNs % Second)};
+  sem_clockwait(&Shared.Wake, CLOCK_MONOTONIC, &Until);
+}
+
+/// After pthread_exit in main, the process lasts as long as any thread.
+static bool shouldEnd() {
+  Process &Own = Process::get();
+  std::unique_lock Lock(Own.Mutex);
+  // A child that was forked from a thread ends with it, and runs no handler.
+  if (const Recording *Kept = Shared.Kept;
+      Kept && Shared.IsChild && Own.LiveThreads.empty()) {
+    Lock.unlock();
+    save(*Kept, "");
+    Lock.lock();
+  }
+  if (Shared.Kept && !Shared.Pauses && !Own.LiveThreads.empty())
+    return false;
+  Shared.IsRunning = false;
+  return true;
+}
+
+static void keepSaving() {
+  Locals.Unavailable = true;
+  Shared.ThreadId = gettid();
+  pthread_setname_np(pthread_self(), "jitscope-save");
+#ifdef SYS_close_range
+  // With descriptors of its own, it can neither take one that the program
+  // expects, nor write to one that the program has replaced.
+  constexpr int Unshare = 2;
+  syscall(SYS_close_range, 0, ~0U, Unshare);
+#endif
+  while (!shouldEnd()) {
+    const Recording *Kept = Shared.Kept;
+    uint64_t StartNs = now();
+    if (const char *Cause = Shared.Cause; Kept && Cause) {
+      Shared.Error = save(*Kept, Cause);
+      // The process is about to end, and must not leave a checkpoint instead.
+      Shared.NextCheckpointNs = now() + (3 * Second);
+      Shared.Cause = nullptr;
+    } else if (Kept && StartNs >= Shared.NextCheckpointNs) {
+      save(*Kept, Recording::Checkpoint);
+      Shared.NextCheckpointNs =
+          StartNs + std::max(3 * Second, 10 * (now() - StartNs));
+    } else {
+      waitForWork();
+    }
+  }
+}
+
+/// The caller holds the process's mutex, whose signal mask the thread inherits.
+static void startThreadIfNeeded() {
+  if (Shared.IsRunning || Shared.Pauses || !Shared.Kept ||
+      Shared.Owner != getpid())
+    return;
+  Shared.ThreadId = 0;
+  std::thread(keepSaving).detach();
+  Shared.IsRunning = true;
+}
+
+static void waitForEnd() {
+  sem_post(&Shared.Wake);
+  // Another thread may have a new recording kept before this one looks again.
+  while (Shared.IsRunning && (!Shared.Kept || Shared.Pauses))
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+  waitUntilGone(Shared.ThreadId.exchange(0));
+}
+
+void start(const Recording &Kept, std::filesystem::path Path, bool IsChild) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  if (Shared.Owner != getpid()) {
+    Shared.Kept = nullptr;
+    Shared.IsRunning = false;
+    Shared.Pauses = 0;
+    Shared.IsFinishing = false;
+    sem_init(&Shared.Wake, 0, 0);
+  }
+  if (Shared.Kept || Shared.IsRunning)
+    throw std::system_error(EBUSY, std::generic_category());
+  delete std::exchange(Shared.Path, new std::filesystem::path(std::move(Path)));
+  Shared.NextCheckpointNs = now() + Second;
+  Shared.IsChild = IsChild;
+  Shared.Cause = nullptr;
+  Shared.Owner = getpid();
+  Shared.Kept = &Kept;
+  startThreadIfNeeded();
+}
+
+void stop(const Recording &Kept) {
+  const Recording *Expected = &Kept;
+  if (Shared.Owner == getpid() &&
+      Shared.Kept.compare_exchange_strong(Expected, nullptr))
+    waitForEnd();
+}
+
+int finish(const Recording &Kept, const std::function<int()> &SaveWhole) {
+  // A handler on this thread would wait for itself.
+  BlockedSignals Blocked;
+  Shared.IsFinishing = true;
+  stop(Kept);
+  int Error = SaveWhole();
+  Shared.IsFinishing = false;
+  return Error;
+}
+
+int saveBeforeDying(const char *Cause) {
+  if (Shared.Owner != getpid())
+    return ESRCH;
+  const char *None = nullptr;
+  Shared.Cause.compare_exchange_strong(None, Cause);
+  sem_post(&Shared.Wake);
+  // The thread may be stuck, on a lock in malloc that this one holds.
+  for (uint64_t GiveUpNs = now() + (10 * Second); now() < GiveUpNs;) {
+    bool IsKept = Shared.Kept;
+    bool CanSave = Shared.IsRunning || Shared.Pauses;
+    if (!Shared.IsFinishing) {
+      if (!IsKept)
+        return ESRCH;
+      if (!Shared.Cause)
+        return Shared.Error;
+      if (!CanSave)
+        break;
+    }
+    timespec Moment{0, 200'000};
+    nanosleep(&Moment, nullptr);
+  }
+  return ETIMEDOUT;
+}
+
+void pause() {
+  if (Shared.Owner != getpid())
+    return;
+  ++Shared.Pauses;
+  waitForEnd();
+}
+
+void resume() {
+  if (Shared.Owner != getpid() || !Shared.Pauses)
+    return;
+  std::scoped_lock Lock(Process::get().Mutex);
+  --Shared.Pauses;
+  startThreadIfNeeded();
+}
+
+void followThreads() {
+  if (Shared.Owner != getpid())
+    return;
+  if (Process::get().LiveThreads.empty())
+    sem_post(&Shared.Wake);
+  else
+    startThreadIfNeeded();
+}
+
+} // namespace jitscope::runtime::keeper

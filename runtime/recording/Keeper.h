@@ -1,0 +1,43 @@
+//===- Keeper.h - Saving a profile before the program dies ------*- C++ -*-===//
+//
+// A thread writes the profile every few seconds, and when a signal handler
+// asks. The handler itself only waits, so it needs no lock and no memory of a
+// program that has just crashed.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_RUNTIME_KEEPER_H
+#define JITSCOPE_RUNTIME_KEEPER_H
+
+#include "runtime/recording/Recording.h"
+
+#include <filesystem>
+#include <functional>
+
+namespace jitscope::runtime::keeper {
+
+/// One recording of a process can be kept. Throws if there is no thread for it.
+void start(const Recording &Kept, std::filesystem::path Path, bool IsChild);
+
+/// Waits for a checkpoint that is being written. Does nothing for a recording
+/// that is not being kept.
+void stop(const Recording &Kept);
+
+/// Stops keeping it, and returns the result of \p SaveWhole. A signal that
+/// would end the process waits for that, or only a checkpoint would be left.
+int finish(const Recording &Kept, const std::function<int()> &SaveWhole);
+
+/// Writes the profile now. Returns 0 or an errno value, which is ESRCH if there
+/// was nothing to write. A signal handler may call this.
+int saveBeforeDying(const char *Cause);
+
+/// The thread ends, and starts again.
+void pause();
+void resume();
+
+/// Call it when a thread has come or gone.
+void followThreads();
+
+} // namespace jitscope::runtime::keeper
+
+#endif

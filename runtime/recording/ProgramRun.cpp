@@ -1,0 +1,124 @@
+//===- ProgramRun.cpp - The profile of a whole program --------------------===//
+
+#include "runtime/recording/ProgramRun.h"
+#include "runtime/os/AtomicFile.h"
+#include "runtime/os/FatalSignals.h"
+#include "runtime/os/StopTheWorld.h"
+#include "runtime/process/Guarded.h"
+#include "runtime/recording/Keeper.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace jitscope::runtime::program {
+
+namespace {
+struct Run {
+  std::shared_ptr<Recording> Recorded;
+  Outputs Wanted;
+  bool IsToStream = isStream(Wanted.Profile);
+  /// Set if the profile goes to one, as with /dev/stderr.
+  std::optional<WatchedDescriptor> Descriptor;
+  Console Shown;
+  pid_t Owner = getpid();
+};
+} // namespace
+
+/// Never freed, as a signal handler may be using it.
+static constinit std::atomic<Run *> CurrentRun = nullptr;
+
+/// A crash writes no page, and an earlier run's would pass for this one's.
+static void withdrawPage(const std::filesystem::path &Page) {
+  std::error_code Missing;
+  if (!is_regular_file(Page, Missing) || isStream(Page))
+    return;
+  if (writeAtomically(Page, "<!doctype html>\n<title>jitscope</title>\n"
+                            "<p>The run that writes this page is still going, "
+                            "or was cut short. To see what it has saved, use "
+                            "<code>jitscope export --to html</code>.\n") != 0)
+    remove(Page, Missing);
+}
+
+void begin(std::shared_ptr<Recording> Recorded, Outputs Wanted) {
+  auto *Begun = new Run{std::move(Recorded), std::move(Wanted)};
+  const Outputs &To = Begun->Wanted;
+  if (std::optional<int> File = findDescriptor(To.Profile))
+    Begun->Descriptor.emplace(*File);
+  CurrentRun = Begun;
+  withdrawPage(To.Page);
+  if (Begun->IsToStream)
+    return;
+  try {
+    keeper::start(*Begun->Recorded, To.Profile, To.IsChild);
+  } catch (const std::system_error &Error) {
+    Begun->Recorded->warn(std::string("a crash would have left no profile: ") +
+                          strerror(Error.code().value()));
+  }
+  announceFatalSignals(To.Quiet ? nullptr : &Begun->Shown,
+                       To.ShownProfile.c_str());
+  catchFatalSignals();
+}
+
+/// Returns 0 or an errno value, and fills in \p Profile if there is memory.
+static int save(const Run &Ended, std::string_view Cause,
+                std::string &Profile) {
+  try {
+    Profile = Ended.Recorded->format(Cause);
+    if (Ended.Descriptor && !Ended.Descriptor->isUnchanged())
+      return EBADF;
+    return writeAtomically(Ended.Wanted.Profile, Profile);
+  } catch (const std::exception &) {
+    return ENOMEM;
+  }
+}
+
+static std::string quoteForShell(const std::string &Text) {
+  if (std::ranges::all_of(Text, [](unsigned char C) {
+        return isalnum(C) || strchr("._-/", C);
+      }))
+    return Text;
+  std::string Quoted = "'";
+  for (char C : Text)
+    Quoted += C == '\'' ? std::string("'\\''") : std::string(1, C);
+  return Quoted + "'";
+}
+
+void end(std::string_view Cause) {
+  Run *Ended = CurrentRun;
+  if (!Ended || Ended->Owner != getpid() || !CurrentRun.exchange(nullptr))
+    return;
+  const Outputs &To = Ended->Wanted;
+  std::string Profile;
+  auto Save = [&] { return save(*Ended, Cause, Profile); };
+  // A stream may have no reader, and the user must be able to give up on it.
+  int Error =
+      Ended->IsToStream ? Save() : keeper::finish(*Ended->Recorded, Save);
+  Ended->Recorded->removeChildren();
+
+  // Without its folder, the parent has ended, and has said that this child had
+  // not.
+  if (Error && !(To.IsChild && Error == ENOENT))
+    Ended->Shown.say({"jitscope: cannot write the profile to ", To.ShownProfile,
+                      ": ", strerror(Error), "\n"});
+  if (!Profile.empty())
+    Ended->Shown.conclude(To.Command, Profile, To.Quiet, To.Page);
+  if (!Error && !To.Quiet && !Ended->IsToStream)
+    Ended->Shown.say({"\nSaved. For more: jitscope report ",
+                      quoteForShell(To.ShownProfile), " --view tree\n"});
+}
+
+Console getConsole() {
+  const Run *Running = CurrentRun;
+  return Running ? Running->Shown : Console();
+}
+
+void exitNow(int Status, std::string_view Cause) {
+  haltOtherThreads();
+  guarded([&] {
+    end(Cause);
+    return 0;
+  });
+  _exit(Status);
+}
+
+} // namespace jitscope::runtime::program

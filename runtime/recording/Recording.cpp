@@ -1,0 +1,207 @@
+//===- Recording.cpp - What has happened since some moment ----------------===//
+
+#include "runtime/recording/Recording.h"
+#include "runtime/format/ProfileWriter.h"
+#include "runtime/os/Clock.h"
+#include "runtime/process/Process.h"
+#include "runtime/snapshot/Pruning.h"
+#include "runtime/support/Roles.h"
+
+#include <algorithm>
+#include <unistd.h>
+
+namespace jitscope::runtime {
+
+Recording::Recording() {
+  Process &Shared = Process::get();
+  Thread &Main = Shared.getThisThread();
+  std::scoped_lock Lock(Shared.Mutex);
+  Start.SystemId = getpid();
+  Start.StartNs = now();
+  Start.StartUnixNs = now(CLOCK_REALTIME);
+  Start.LostCalls = LostCalls;
+  Start.LineSamplingFailures = Shared.LineSamplingFailures;
+  Start.AddingNodesNs = Shared.AddingNodesNs;
+  for (const Thread &T : Shared.Threads) {
+    if (&T == &Main)
+      Start.MainThread = Start.Threads.size();
+    Start.Threads.push_back(ThreadSnapshot::take(T, Start.StartNs));
+  }
+  ++Main.OwnRecordings;
+  Shared.HasEverRecorded = true;
+  if (!Shared.Sampling.addRecording())
+    Start.Warnings.emplace_back("the sampling thread could not start, so the "
+                                "time of hot functions is in their callers");
+}
+
+Recording::~Recording() {
+  Process &Shared = Process::get();
+  std::scoped_lock Lock(Shared.Mutex);
+  if (Start.SystemId != getpid())
+    return;
+  Shared.Sampling.removeRecording();
+  if (TimelineStartNs)
+    Shared.removeTimelineUser();
+  Thread &Main = Shared.Threads[Start.MainThread];
+  --Main.OwnRecordings;
+  Shared.offerForReuse(Main);
+}
+
+void Recording::setProperty(const std::string &Key, std::string Value) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  Start.Properties[Key] = std::move(Value);
+}
+
+void Recording::warn(std::string Text) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  if (std::ranges::find(Start.Warnings, Text) == Start.Warnings.end())
+    Start.Warnings.push_back(std::move(Text));
+}
+
+void Recording::keepTimeline(uint64_t Bytes) {
+  Process &Shared = Process::get();
+  std::scoped_lock Lock(Shared.Mutex);
+  if (TimelineStartNs || Start.SystemId != getpid())
+    return;
+  uint64_t Now = now();
+  Shared.addTimelineUser(Bytes);
+  TimelineStartNs = Now;
+  for (Thread *Live : Shared.LiveThreads)
+    Live->Tree.timeOutermostCalls();
+}
+
+void Recording::markImportsIncomplete(std::string Reason) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  WhyImportsAreIncomplete = std::move(Reason);
+}
+
+/// Takes the spans that were open at some time from \p StartNs to \p Now. The
+/// caller holds the process's mutex.
+static void copySpans(ProcessSnapshot &Result, uint64_t StartNs, uint64_t Now) {
+  const Timeline &Buffer = Process::get().getTimeline();
+  Result.TimelineBytes = Buffer.getBytes();
+  std::map<const SpanWriter *, std::vector<const Timeline::Page *>> Pages;
+  for (const Timeline::Page &P : Buffer.getTakenPages())
+    Pages[observe(P.Writer)].push_back(&P);
+
+  for (const Thread &T : Process::get().Threads) {
+    std::vector<Span> &Spans = Result.Threads[T.Index].Spans;
+    Spans.reserve(Pages[&T.Spans].size() * Timeline::Page().Spans.size());
+    for (const Timeline::Page *P : Pages[&T.Spans])
+      for (const Span &S : std::span(P->Spans).first(observe(P->Used))) {
+        uint64_t EndNs = observe(S.EndNs);
+        if (EndNs == 0 || EndNs >= StartNs)
+          Spans.push_back({std::max(S.StartNs, StartNs), EndNs ? EndNs : Now,
+                           S.Subject, S.Depth, S.Flags});
+      }
+  }
+}
+
+void Recording::addChildren(std::string Folder) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  Children.Folder = std::move(Folder);
+}
+
+void Recording::expectChild(std::string Path) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  Children.Expected.push_back(std::move(Path));
+}
+
+ChildProfiles Recording::getChildren() const {
+  std::scoped_lock Lock(Process::get().Mutex);
+  return Children;
+}
+
+void Recording::removeChildren() const { getChildren().removeFolder(); }
+
+/// Python raises its exception only once the open calls have returned.
+static void noteOpenCalls(ProcessSnapshot &Result, bool WasInterrupted) {
+  for (const Thread *T : Process::get().LiveThreads) {
+    const Node *Open = WasInterrupted ? observe(T->InterruptedIn) : nullptr;
+    if (std::optional<CallTree::Position> Where = T->Tree.sample();
+        !Open && Where)
+      Open = Where->Current;
+    if (Open && T->Tree.owns(*Open) && Open->Parent)
+      Result.Threads[T->Index].OpenNode = Open->Index;
+  }
+}
+
+/// Gives the calls that were past a limit a row of their own.
+static void addOverflowNode(ThreadSnapshot &T) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  T.Nodes.push_back({.Parent = 0,
+                     .Target = uint32_t(T.Nodes.size()),
+                     .Function = Process::get().Functions.intern(
+                         Function{.Name = "(overflow)"}),
+                     .Calls = T.OverflowCalls,
+                     .TimedCalls = T.OverflowCalls});
+}
+
+std::string Recording::format(std::string_view Cause) const {
+  std::string Profile = formatProfile(takeSnapshot(Cause));
+  getChildren().appendTo(Profile);
+  return Profile;
+}
+
+ProcessSnapshot Recording::takeSnapshot(std::string_view Cause) const {
+  Process &Shared = Process::get();
+  std::unique_lock Lock(Shared.Mutex);
+  uint64_t Now = now();
+  ProcessSnapshot Result{.SystemId = Start.SystemId,
+                         .StartNs = Start.StartNs,
+                         .StartUnixNs = Start.StartUnixNs,
+                         .WallNs = Now - Start.StartNs,
+                         .LostCalls = LostCalls - Start.LostCalls,
+                         .AddingNodesNs =
+                             Shared.AddingNodesNs - Start.AddingNodesNs,
+                         .Properties = Start.Properties,
+                         .Warnings = Start.Warnings,
+                         .Blocks = Shared.Blocks,
+                         .LineModes = Shared.LineModes,
+                         .Places = Shared.Code.getSampled(),
+                         .Sources = Shared.Sources,
+                         .MainThread = Start.MainThread};
+  for (const Thread &T : Shared.Threads)
+    Result.Threads.push_back(ThreadSnapshot::take(T, Now));
+  Result.Cause = Cause;
+  if (!Cause.empty())
+    noteOpenCalls(Result, Cause == "KeyboardInterrupt");
+  // Spans would make every checkpoint large.
+  if (TimelineStartNs && Cause != Checkpoint && Start.SystemId == getpid())
+    copySpans(Result, TimelineStartNs, Now);
+  std::string WhyIncomplete = WhyImportsAreIncomplete;
+  if (ExpectsImports && (Cause == Checkpoint || Cause.starts_with("SIG"))) {
+    WhyIncomplete = "still in XLA's trace";
+    Result.Warnings.emplace_back(
+        "JAX's latest calls are missing, as only XLA had them");
+  }
+  if (Shared.LineSamplingFailures > Start.LineSamplingFailures)
+    Result.Warnings.emplace_back(
+        "some lines were not sampled, for lack of a free signal or a timer");
+  std::vector<std::shared_ptr<const Import>> ImportsSoFar = Imports;
+  Lock.unlock();
+
+  Result.Costs = measureProbeCosts();
+  for (size_t I = 0; I < Start.Threads.size(); ++I)
+    Result.Threads[I].subtract(Start.Threads[I]);
+  for (const std::shared_ptr<const Import> &Each : ImportsSoFar)
+    runtime::addImport(Result, *Each);
+  for (ThreadSnapshot &T : Result.Threads) {
+    if (T.OverflowCalls)
+      addOverflowNode(T);
+    T.dropIdleNodes();
+  }
+
+  Lock.lock();
+  keepWhatIsUsed(Result, Shared.Functions.getAll());
+  Lock.unlock();
+  for (Function &F : Result.Functions)
+    if ((F.Role == ProgramRole || F.Role == KernelRole) &&
+        !WhyIncomplete.empty()) {
+      F.Skipped = WhyIncomplete;
+      F.CalledDirectly = true;
+    }
+  return Result;
+}
+
+} // namespace jitscope::runtime

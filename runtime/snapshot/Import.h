@@ -1,0 +1,55 @@
+//===- Import.h - Calls that another tool has traced ------------*- C++ -*-===//
+//
+// No thread may write to another's tree, so these wait beside the trees, and
+// join them in each snapshot.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_RUNTIME_IMPORT_H
+#define JITSCOPE_RUNTIME_IMPORT_H
+
+#include "runtime/snapshot/ThreadSnapshot.h"
+
+namespace jitscope::runtime {
+
+struct ProcessSnapshot;
+
+struct ImportedThread {
+  struct Node {
+    /// Without one, it goes under the thread's own node `Host`.
+    std::optional<uint32_t> Parent;
+    uint32_t Host = 0;
+    uint32_t Function = 0;
+    uint64_t Calls = 0;
+    uint64_t SelfNs = 0;
+    uint64_t DispatchNs = 0;
+    bool IsEstimated = false;
+  };
+
+  /// Index in Process::Threads, unless the runtime has never seen the thread.
+  std::optional<size_t> Thread;
+  std::vector<Node> Nodes;
+  /// By the thread's own node: time that it was charged, and that is theirs.
+  std::map<uint32_t, uint64_t> OwedNs;
+  /// Time in which they ran beside each other, or beside a compilation.
+  uint64_t OverlapNs = 0;
+  /// Their subjects are indices in `Nodes`, unless they are activities.
+  std::vector<Span> Spans;
+  /// By the index of the thread's compilation.
+  std::map<size_t, std::vector<Compilation::Phase>> Passes;
+};
+
+struct Import {
+  std::vector<ImportedThread> Threads;
+  uint64_t Events = 0;
+  /// What the other tool takes to record one.
+  uint64_t EventNs = 0;
+};
+
+/// \p Snapshot must be later than \p Added, and still have the threads' own
+/// numbers for their nodes. The importer has checked every index.
+void addImport(ProcessSnapshot &Snapshot, const Import &Added);
+
+} // namespace jitscope::runtime
+
+#endif

@@ -1,0 +1,90 @@
+//===- Pruning.cpp - Leaving out what other recordings have seen ----------===//
+
+#include "runtime/snapshot/Pruning.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace jitscope::runtime {
+
+/// Copies the items that are used, and returns their new indices by the old.
+template <typename T>
+static std::vector<uint32_t> copyUsed(const std::vector<T> &All,
+                                      const std::vector<bool> &IsUsed,
+                                      std::vector<T> &Kept) {
+  std::vector<uint32_t> NewIndex(All.size());
+  for (size_t I = 0; I < All.size(); ++I)
+    if (IsUsed[I]) {
+      NewIndex[I] = Kept.size();
+      Kept.push_back(All[I]);
+    }
+  return NewIndex;
+}
+
+static void keepSampledPlaces(ProcessSnapshot &Snapshot) {
+  std::vector<Place> All = std::exchange(Snapshot.Places, {});
+  std::vector<bool> IsUsed(All.size());
+  for (const ThreadSnapshot &T : Snapshot.Threads)
+    for (const auto &[Where, Total] : T.LineSamples)
+      for (std::optional<uint32_t> I = Where.second; I; I = All[*I].InlinedAt)
+        IsUsed[*I] = true;
+
+  std::vector<uint32_t> NewIndex = copyUsed(All, IsUsed, Snapshot.Places);
+  for (Place &P : Snapshot.Places)
+    if (P.InlinedAt)
+      P.InlinedAt = NewIndex[*P.InlinedAt];
+  for (ThreadSnapshot &T : Snapshot.Threads)
+    for (const auto &[Where, Total] : std::exchange(T.LineSamples, {}))
+      T.LineSamples[{Where.first, NewIndex[Where.second]}] = Total;
+}
+
+static void keepCountedBlocks(ProcessSnapshot &Snapshot) {
+  std::set<uint64_t> Counted;
+  for (ThreadSnapshot &T : Snapshot.Threads) {
+    std::erase_if(T.Blocks, [](const auto &Each) {
+      return std::ranges::none_of(Each.second, std::identity());
+    });
+    for (const auto &[Id, Counts] : T.Blocks)
+      Counted.insert(Id);
+  }
+  std::erase_if(Snapshot.Blocks, [&](const auto &Each) {
+    return !Counted.contains(Each.first);
+  });
+}
+
+template <typename VisitT>
+static void forEachFunctionIndex(ProcessSnapshot &Snapshot, VisitT Visit) {
+  for (Place &P : Snapshot.Places)
+    Visit(P.Function);
+  for (auto &[Id, Shape] : Snapshot.Blocks)
+    Visit(Shape.Function);
+  for (ThreadSnapshot &T : Snapshot.Threads) {
+    for (NodeSnapshot &N : T.Nodes)
+      if (N.Parent)
+        Visit(N.Function);
+    for (Compilation &C : T.Compilations)
+      Visit(C.Function);
+    for (Span &S : T.Spans)
+      if (S.Flags & Span::IsActivity)
+        Visit(S.Subject);
+  }
+}
+
+void keepWhatIsUsed(ProcessSnapshot &Snapshot,
+                    const std::vector<Function> &AllFunctions) {
+  keepSampledPlaces(Snapshot);
+  keepCountedBlocks(Snapshot);
+
+  std::vector<bool> IsUsed;
+  IsUsed.reserve(AllFunctions.size());
+  for (const Function &F : AllFunctions)
+    IsUsed.push_back(!F.Skipped.empty());
+  forEachFunctionIndex(Snapshot, [&](uint32_t Index) { IsUsed[Index] = true; });
+  std::vector<uint32_t> NewIndex =
+      copyUsed(AllFunctions, IsUsed, Snapshot.Functions);
+  forEachFunctionIndex(Snapshot,
+                       [&](uint32_t &Index) { Index = NewIndex[Index]; });
+}
+
+} // namespace jitscope::runtime

@@ -1,0 +1,146 @@
+//===- ThreadSnapshot.cpp - A copy of one thread's figures ----------------===//
+
+#include "runtime/snapshot/ThreadSnapshot.h"
+#include "runtime/os/Clock.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace jitscope::runtime {
+
+static NodeSnapshot copyNode(const Node &Source) {
+  // Read first, so that it cannot exceed the calls.
+  uint64_t TimedCalls = observe(Source.TimedCalls);
+  bool Counted = observe(Source.WasCounted);
+  Extra::Figures Extras;
+  std::ranges::transform(Source.Extras, Extras.begin(), observe<uint64_t>);
+  return {.Parent = Source.Parent ? std::optional(Source.Parent->Index)
+                                  : std::nullopt,
+          .Target = Source.getTarget().Index,
+          .Function = Source.Function,
+          .Calls = Counted ? observe(Source.calls) : TimedCalls,
+          .TimedCalls = TimedCalls,
+          .ExactNs = observe(Source.ExactNs),
+          .SharedNs = observe(Source.SharedNs),
+          .Launcher = Source.Launcher,
+          .Serves = Source.Serves,
+          .Extras = Extras};
+}
+
+ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
+  auto Open = Source.Tree.getOpenInterval(Now);
+  ThreadSnapshot Copy{.SystemId = Source.SystemId,
+                      .Samples = Source.Samples,
+                      .LineSamples = Source.LineSamples,
+                      .Compilations = Source.Compilations.getAll(),
+                      .MissedExits = Source.Tree.getMissedExits(),
+                      .Dropped = Source.Spans.getDropped(),
+                      .OverflowCalls = observe(Source.OverflowCalls)};
+  Copy.Nodes.reserve(Source.Tree.getNodes().size());
+  for (const Node &N : Source.Tree.getNodes())
+    Copy.Nodes.push_back(copyNode(N));
+
+  for (const auto &[Id, Counters] : Source.Blocks)
+    std::ranges::transform(Counters, std::back_inserter(Copy.Blocks[Id]),
+                           observe<uint64_t>);
+
+  if (Open) {
+    NodeSnapshot &Owner = Copy.Nodes[Open->Owner->Index];
+    uint64_t &ChargedNs = Open->Shared ? Owner.SharedNs : Owner.ExactNs;
+    // The thread may have charged the interval itself by now.
+    ChargedNs = std::max(ChargedNs, Open->ChargedNs);
+  }
+  for (const auto &[Id, Wait] : Source.TakingTurns.getWaits())
+    Copy.Nodes[Wait.Region->Index].ExactNs += minusOrZero(Now, Wait.SinceNs);
+  return Copy;
+}
+
+static void subtractSamples(SampleTotals &Samples,
+                            const SampleTotals &Earlier) {
+  for (const auto &[Where, Old] : Earlier) {
+    SampleTotal &Total = Samples[Where];
+    Total = {Total.Count - Old.Count, Total.WeightNs - Old.WeightNs};
+  }
+  std::erase_if(Samples, [](const auto &Each) { return !Each.second.Count; });
+}
+
+void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
+  for (size_t I = 0; I < Earlier.Nodes.size(); ++I)
+    for (auto Figure : {&NodeSnapshot::Calls, &NodeSnapshot::TimedCalls,
+                        &NodeSnapshot::ExactNs, &NodeSnapshot::SharedNs})
+      Nodes[I].*Figure =
+          minusOrZero(Nodes[I].*Figure, Earlier.Nodes[I].*Figure);
+
+  for (size_t I = 0; I < Earlier.Nodes.size(); ++I)
+    std::ranges::transform(Nodes[I].Extras, Earlier.Nodes[I].Extras,
+                           Nodes[I].Extras.begin(), minusOrZero);
+
+  subtractSamples(Samples, Earlier.Samples);
+  subtractSamples(LineSamples, Earlier.LineSamples);
+
+  for (const auto &[Id, Counts] : Earlier.Blocks)
+    std::ranges::transform(Blocks[Id], Counts, Blocks[Id].begin(), minusOrZero);
+
+  size_t Old = EarlierCompilations = Earlier.Compilations.size();
+  Compilations.erase(Compilations.begin(),
+                     Compilations.begin() + ptrdiff_t(Old));
+  for (Compilation &C : Compilations)
+    C.Parent = C.Parent && *C.Parent >= Old ? std::optional(*C.Parent - Old)
+                                            : std::nullopt;
+  MissedExits -= Earlier.MissedExits;
+  OverflowCalls -= Earlier.OverflowCalls;
+  for (auto Count : {&DroppedSpans::Outermost, &DroppedSpans::Inner,
+                     &DroppedSpans::Activities})
+    Dropped.*Count -= Earlier.Dropped.*Count;
+}
+
+static std::vector<bool> findActiveNodes(const ThreadSnapshot &Snapshot) {
+  std::vector<bool> Active(Snapshot.Nodes.size());
+  for (const auto &[Where, Total] : Snapshot.Samples)
+    Active[Where.first] = Active[Where.second] = true;
+  for (const auto &[Where, Total] : Snapshot.LineSamples)
+    Active[Where.first] = true;
+  if (Snapshot.OpenNode)
+    Active[*Snapshot.OpenNode] = true;
+  for (const Span &S : Snapshot.Spans)
+    if (!(S.Flags & Span::IsActivity))
+      Active[S.Subject] = true;
+  for (size_t I = Snapshot.Nodes.size(); I-- > 0;) {
+    const NodeSnapshot &N = Snapshot.Nodes[I];
+    if ((N.Parent || N.Serves) &&
+        (Active[I] || N.Calls || N.ExactNs || N.SharedNs))
+      Active[I] = Active[N.Parent.value_or(I)] = true;
+  }
+  return Active;
+}
+
+void ThreadSnapshot::dropIdleNodes() {
+  std::vector<bool> Active = findActiveNodes(*this);
+  std::vector<uint32_t> NewIndex(Nodes.size());
+  uint32_t Kept = 0;
+  for (size_t I = 0; I < Nodes.size(); ++I) {
+    if (!Active[I])
+      continue;
+    NewIndex[I] = Kept;
+    NodeSnapshot &Moved = Nodes[Kept++] = Nodes[I];
+    Moved.Target = NewIndex[Moved.Target];
+    if (Moved.Parent)
+      Moved.Parent = NewIndex[*Moved.Parent];
+  }
+  Nodes.resize(Kept);
+  if (OpenNode)
+    OpenNode = NewIndex[*OpenNode];
+  for (Span &S : Spans)
+    if (!(S.Flags & Span::IsActivity))
+      S.Subject = NewIndex[S.Subject];
+
+  SampleTotals Renumbered;
+  for (const auto &[Where, Total] : Samples)
+    Renumbered[{NewIndex[Where.first], NewIndex[Where.second]}] = Total;
+  Samples = std::exchange(Renumbered, {});
+  for (const auto &[Where, Total] : LineSamples)
+    Renumbered[{NewIndex[Where.first], Where.second}] = Total;
+  LineSamples = std::move(Renumbered);
+}
+
+} // namespace jitscope::runtime

@@ -1,0 +1,81 @@
+//===- CompileLog.h - One thread's nested compilations ----------*- C++ -*-===//
+
+#ifndef JITSCOPE_RUNTIME_COMPILELOG_H
+#define JITSCOPE_RUNTIME_COMPILELOG_H
+
+#include "jitscope/recorder.h"
+#include "runtime/tree/CallTree.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace jitscope::runtime {
+
+struct Compilation {
+  struct Phase {
+    std::string Name;
+    uint64_t SelfNs = 0;
+  };
+  struct Outcome {
+    int Cache = JITSCOPE_CACHE_OFF;
+    std::string Reason;
+    std::string Error;
+  };
+
+  uint32_t Function = 0;
+  std::string Part;
+  std::optional<size_t> Parent;
+  uint64_t StartNs = 0;
+  uint64_t EndNs = 0;
+  /// In order of first use. Nested compilations are not included.
+  std::vector<Phase> Phases;
+  /// Another tool's breakdown of some of that time.
+  std::vector<Phase> Passes;
+  /// Absent while the compilation is open.
+  std::optional<Outcome> Result;
+};
+
+class CompileLog {
+public:
+  explicit CompileLog(CallTree &Tree) : Tree(Tree) {}
+
+  bool isCompiling() const { return !Open.empty(); }
+
+  void begin(uint32_t Function, std::string Part, std::string Phase,
+             uint64_t Now);
+  void setPhase(std::string Name, uint64_t Now);
+  void end(Compilation::Outcome Result, uint64_t Now);
+  /// Opens the compilation that ended last again, if it was of \p Function.
+  bool resume(uint32_t Function, std::string Part, std::string Phase,
+              uint64_t Now);
+
+  std::optional<size_t> getOpenIndex() const {
+    return isCompiling() ? std::optional(Open.back().Index) : std::nullopt;
+  }
+  /// The innermost compilation's phase, and since when it has had the thread.
+  std::pair<std::string, uint64_t> getOpenPhase() const;
+
+  /// Parents come before their children.
+  const std::vector<Compilation> &getAll() const { return Compilations; }
+
+private:
+  struct OpenCompilation {
+    size_t Index;
+    size_t Phase;
+    jitscope_position Interrupted;
+  };
+
+  void chargeOpenPhase(uint64_t Now);
+
+  CallTree &Tree;
+  std::vector<Compilation> Compilations;
+  std::vector<OpenCompilation> Open;
+  uint64_t ChargedNs = 0;
+  uint64_t ChangedAtNs = 0;
+  std::optional<size_t> LastEnded;
+};
+
+} // namespace jitscope::runtime
+
+#endif
