@@ -1,6 +1,6 @@
 # utils/sanitize builds these, with clang.
 add_executable(jitscope_fuzz_profile EXCLUDE_FROM_ALL ReadProfile.cpp)
-target_link_libraries(jitscope_fuzz_profile PRIVATE jitscope_export)
+target_link_libraries(jitscope_fuzz_profile PRIVATE jitscope_export jitscope_page)
 target_link_options(jitscope_fuzz_profile PRIVATE -fsanitize=fuzzer)
 
 add_executable(jitscope_fuzz_options EXCLUDE_FROM_ALL ParseOptions.cpp)
@@ -8,5 +8,5 @@ target_link_libraries(jitscope_fuzz_options PRIVATE jitscope_instrument jitscope
 target_link_options(jitscope_fuzz_options PRIVATE -fsanitize=fuzzer)
 
 add_executable(jitscope_fuzz_trace EXCLUDE_FROM_ALL ImportTrace.cpp)
-target_link_libraries(jitscope_fuzz_trace PRIVATE jitscope_runtime jitscope_profile)
+target_link_libraries(jitscope_fuzz_trace PRIVATE jitscope_runtime jitscope_analysis)
 target_link_options(jitscope_fuzz_trace PRIVATE -fsanitize=fuzzer)

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../unit/ScriptedJax.h"
-#include "profile/Analysis.h"
+#include "analysis/Analysis.h"
 #include "profile/Reader.h"
 #include "runtime/importers/xla/Protobuf.h"
 

@@ -1,4 +1,4 @@
-"""Other people's programs that read the exports. utils/setup.sh installs them."""
+"""Other people's programs that read the exports. utils/dev/setup.sh installs them."""
 
 import html
 import re

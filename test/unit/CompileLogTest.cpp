@@ -2,9 +2,9 @@
 
 #include "ScriptedThread.h"
 
-#include "profile/CompileTimes.h"
-#include "profile/WallTime.h"
-#include "profile/Warnings.h"
+#include "analysis/Warnings.h"
+#include "analysis/tree/CompileTimes.h"
+#include "analysis/tree/WallTime.h"
 
 using namespace jitscope;
 using namespace jitscope::test;

@@ -1,7 +1,7 @@
 //===- NativeWrapperTest.cpp ----------------------------------------------===//
 
 #include "LiveRecording.h"
-#include "profile/Warnings.h"
+#include "analysis/Warnings.h"
 
 #include <csetjmp>
 

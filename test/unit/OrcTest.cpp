@@ -2,8 +2,8 @@
 
 #include "jitscope/Orc.h"
 #include "LiveRecording.h"
-#include "profile/CompileTimes.h"
-#include "profile/Warnings.h"
+#include "analysis/Warnings.h"
+#include "analysis/tree/CompileTimes.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/ObjectCache.h"

@@ -2,8 +2,8 @@
 
 #include "ScriptedThread.h"
 
-#include "profile/Findings.h"
-#include "profile/Overhead.h"
+#include "analysis/tree/Overhead.h"
+#include "findings/Findings.h"
 #include "report/Report.h"
 
 using namespace jitscope;

@@ -1,7 +1,7 @@
 //===- RecorderTest.cpp - The shared runtime, on real threads -------------===//
 
 #include "LiveRecording.h"
-#include "profile/Warnings.h"
+#include "analysis/Warnings.h"
 
 #include <atomic>
 #include <csignal>

@@ -3,7 +3,7 @@
 #include "ScriptedThread.h"
 
 #include "report/Report.h"
-#include "report/Units.h"
+#include "text/Units.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_TEST_RESULTS_H
 #define JITSCOPE_TEST_RESULTS_H
 
-#include "profile/Analysis.h"
+#include "analysis/Analysis.h"
 #include "profile/Reader.h"
 
 #include <gtest/gtest.h>

@@ -3,11 +3,11 @@
 #include "ExportCommand.h"
 #include "OutputFile.h"
 
+#include "OutOfMemory.h"
+#include "analysis/Warnings.h"
 #include "export/Export.h"
 #include "profile/Merge.h"
 #include "profile/Reader.h"
-#include "profile/Warnings.h"
-#include "report/OutOfMemory.h"
 #include "report/Writers.h"
 
 #include <iostream>

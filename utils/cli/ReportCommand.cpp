@@ -4,8 +4,8 @@
 #include "ExportCommand.h"
 #include "OutputFile.h"
 
+#include "OutOfMemory.h"
 #include "profile/Reader.h"
-#include "report/OutOfMemory.h"
 
 #include <cstdlib>
 #include <iostream>

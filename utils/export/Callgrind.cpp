@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "analysis/tree/CallGraph.h"
 #include "export/Exporters.h"
 #include "export/Names.h"
-#include "profile/CallGraph.h"
-#include "report/Text.h"
+#include "text/Text.h"
 
 #include "absl/strings/str_cat.h"
 

@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_EXPORT_EXPORTERS_H
 #define JITSCOPE_EXPORT_EXPORTERS_H
 
-#include "profile/Analysis.h"
+#include "analysis/Analysis.h"
 
 #include "absl/status/statusor.h"
 

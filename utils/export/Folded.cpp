@@ -6,7 +6,7 @@
 
 #include "export/Exporters.h"
 #include "export/Names.h"
-#include "report/Text.h"
+#include "text/Text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"

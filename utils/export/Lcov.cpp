@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "export/Exporters.h"
-#include "report/Text.h"
+#include "text/Text.h"
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"

@@ -1,7 +1,7 @@
 //===- Names.cpp - What other tools call our functions --------------------===//
 
 #include "export/Names.h"
-#include "report/Text.h"
+#include "text/Text.h"
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"

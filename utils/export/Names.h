@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_EXPORT_NAMES_H
 #define JITSCOPE_EXPORT_NAMES_H
 
-#include "profile/Analysis.h"
+#include "analysis/Analysis.h"
 
 namespace jitscope {
 

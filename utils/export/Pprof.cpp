@@ -6,7 +6,7 @@
 
 #include "export/Exporters.h"
 #include "export/Names.h"
-#include "report/Text.h"
+#include "text/Text.h"
 
 #include <protozero/pbf_writer.hpp>
 #define ZLIB_CONST

@@ -6,10 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "analysis/tree/CallGraph.h"
 #include "export/Exporters.h"
 #include "export/Names.h"
-#include "profile/CallGraph.h"
-#include "report/Text.h"
+#include "text/Text.h"
 
 #include <bit>
 

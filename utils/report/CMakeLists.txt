@@ -1,7 +1,7 @@
 jitscope_add_component(jitscope_report
   SOURCES
-    BlocksView.cpp Columns.cpp CompilationsView.cpp CsvWriter.cpp Diff.cpp
-    FindingsView.cpp FunctionsView.cpp GapsView.cpp JsonWriter.cpp LinesView.cpp
-    OutOfMemory.cpp ParallelView.cpp Report.cpp Selection.cpp SummaryView.cpp
-    Table.cpp Text.cpp TextWriter.cpp TreeView.cpp Units.cpp Writers.cpp
-  USES jitscope_profile absl::str_format)
+    Columns.cpp CsvWriter.cpp Diff.cpp JsonWriter.cpp Report.cpp Selection.cpp Table.cpp
+    TextWriter.cpp Writers.cpp views/BlocksView.cpp views/CompilationsView.cpp
+    views/FindingsView.cpp views/FunctionsView.cpp views/GapsView.cpp views/LinesView.cpp
+    views/ParallelView.cpp views/SummaryView.cpp views/TreeView.cpp
+  USES jitscope_findings)

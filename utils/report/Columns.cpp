@@ -1,7 +1,7 @@
 //===- Columns.cpp - Columns that several views share ---------------------===//
 
 #include "report/Columns.h"
-#include "report/Units.h"
+#include "text/Units.h"
 
 namespace jitscope {
 

@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_REPORT_COLUMNS_H
 #define JITSCOPE_REPORT_COLUMNS_H
 
-#include "profile/MergedTree.h"
+#include "analysis/tree/MergedTree.h"
 #include "report/Table.h"
 
 namespace jitscope {

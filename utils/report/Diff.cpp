@@ -1,8 +1,8 @@
 //===- Diff.cpp - Showing what differs between two profiles ---------------===//
 
 #include "report/Diff.h"
-#include "profile/Comparison.h"
-#include "profile/Warnings.h"
+#include "analysis/Comparison.h"
+#include "analysis/Warnings.h"
 #include "report/Columns.h"
 #include "report/Selection.h"
 #include "report/Writers.h"

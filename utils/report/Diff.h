@@ -4,7 +4,7 @@
 #define JITSCOPE_REPORT_DIFF_H
 
 #include "profile/Profile.h"
-#include "report/Text.h"
+#include "text/Text.h"
 
 #include "absl/status/statusor.h"
 

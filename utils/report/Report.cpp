@@ -1,11 +1,11 @@
 //===- Report.cpp - One view of a profile, in one format ------------------===//
 
 #include "report/Report.h"
+#include "analysis/Warnings.h"
 #include "profile/Parts.h"
-#include "profile/Warnings.h"
-#include "report/Units.h"
 #include "report/Views.h"
 #include "report/Writers.h"
+#include "text/Units.h"
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"

@@ -4,7 +4,7 @@
 #define JITSCOPE_REPORT_TABLE_H
 
 #include "profile/Profile.h"
-#include "report/Text.h"
+#include "text/Text.h"
 
 #include <functional>
 #include <string_view>

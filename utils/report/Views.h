@@ -3,9 +3,9 @@
 #ifndef JITSCOPE_REPORT_VIEWS_H
 #define JITSCOPE_REPORT_VIEWS_H
 
-#include "profile/Analysis.h"
+#include "analysis/Analysis.h"
 #include "report/Table.h"
-#include "report/Units.h"
+#include "text/Units.h"
 
 #include <ostream>
 

@@ -4,7 +4,7 @@
 #define JITSCOPE_REPORT_WRITERS_H
 
 #include "report/Table.h"
-#include "report/Units.h"
+#include "text/Units.h"
 
 #include "absl/status/status.h"
 

@@ -1,0 +1,49 @@
+//===- Analysis.cpp - What several views need of one profile --------------===//
+
+#include "analysis/Analysis.h"
+
+namespace jitscope {
+
+template <typename T, typename ComputeT>
+static const T &once(std::optional<T> &Result, ComputeT Compute) {
+  return Result ? *Result : Result.emplace(Compute());
+}
+
+const std::vector<PlacedNode> &Analysis::getForest() {
+  return once(Forest, [&] {
+    std::vector<PlacedNode> Built = buildForest(P);
+    PlaceTimes = computePlaceTimes(P, Built);
+    addUnprobedFunctions(P, PlaceTimes, Built);
+    return Built;
+  });
+}
+
+const std::vector<Listing> &Analysis::getListings() {
+  getForest();
+  return once(Listings, [&] {
+    return makeListings(P, getCatalog(Grouping::ByFunction), PlaceTimes);
+  });
+}
+
+const WallTime &Analysis::getWallTime() {
+  return once(Time, [&] { return computeWallTime(P, getForest()); });
+}
+
+const Catalog &Analysis::getCatalog(Grouping By) {
+  return once(Catalogs[size_t(By)], [&] { return Catalog(P, By); });
+}
+
+const std::vector<Branch> &Analysis::getTree(Grouping By) {
+  return once(Trees[size_t(By)], [&] {
+    return mergeTrees(P, getForest(), getCatalog(By),
+                      getCatalog(Grouping::BySignature));
+  });
+}
+
+const std::vector<FunctionTotal> &Analysis::getTotals(Grouping By) {
+  return once(Totals[size_t(By)], [&] {
+    return computeFunctionTotals(P, getTree(By), getCatalog(By));
+  });
+}
+
+} // namespace jitscope

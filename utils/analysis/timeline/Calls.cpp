@@ -1,0 +1,60 @@
+//===- Calls.cpp - The calls on a thread's timeline -----------------------===//
+
+#include "analysis/timeline/Calls.h"
+
+namespace jitscope {
+
+static bool isCall(const Profile &P, const Node &N) {
+  return N.Parent && !isHostRole(P.Functions[N.Function].Kind) &&
+         !isPartOfCaller(P.Functions[N.Function].Kind);
+}
+
+static bool wraps(const Function &Outer, const Function &Inner) {
+  return Outer.Kind == Role::Entry && Inner.Kind == Role::Body &&
+         Outer.Name == Inner.Name && Outer.Signature == Inner.Signature;
+}
+
+/// By node: whether uncompiled code is running there.
+static std::vector<bool> findHostNodes(const Profile &P, const Thread &T) {
+  std::vector<bool> IsHost;
+  IsHost.reserve(T.Nodes.size());
+  for (const Node &N : T.Nodes)
+    IsHost.push_back(N.Parent ? IsHost[*N.Parent] && !isCall(P, N) : !N.Serves);
+  return IsHost;
+}
+
+std::vector<Call> findCalls(const Profile &P, const Thread &T) {
+  std::vector<bool> IsHost = findHostNodes(P, T);
+  std::vector<Call> Calls;
+  /// By span: the call that its callees belong to.
+  std::vector<std::optional<size_t>> Holder;
+  Holder.reserve(T.Spans.size());
+  for (const Span &S : T.Spans) {
+    const Node &N = T.Nodes[S.Node];
+    std::optional<size_t> Caller = S.Parent ? Holder[*S.Parent] : std::nullopt;
+    std::optional<size_t> &Own = Holder.emplace_back();
+    if (!N.Parent)
+      continue;
+    if (!isCall(P, N)) {
+      Own = Caller;
+      continue;
+    }
+
+    Interval When{S.StartNs, S.EndNs};
+    if (Caller && T.Spans[S.Parent.value_or(0)].Node == N.Parent &&
+        wraps(P.Functions[Calls[*Caller].Function], P.Functions[N.Function]) &&
+        T.Nodes[*N.Parent].Function == Calls[*Caller].Function) {
+      Calls[*Caller].Body = When;
+      Own = Caller;
+    } else if (Caller || IsHost[*N.Parent]) {
+      if (P.Functions[N.Function].Kind != Role::Loop)
+        Own = Calls.size();
+      Calls.push_back({N.Function, When, When,
+                       IsHost[*N.Parent] ? std::nullopt : Caller,
+                       S.FollowsUnseen, S.IsGuessed, S.IsQueued});
+    }
+  }
+  return Calls;
+}
+
+} // namespace jitscope

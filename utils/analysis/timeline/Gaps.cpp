@@ -1,0 +1,115 @@
+//===- Gaps.cpp - The time between consecutive calls ----------------------===//
+
+#include "analysis/timeline/Gaps.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace jitscope {
+
+namespace {
+struct Gap {
+  Interval When;
+  const Call *From;
+  const Call *To;
+};
+
+struct Tally {
+  GapTotal Total;
+  std::vector<uint64_t> LengthsNs;
+};
+} // namespace
+
+/// Returns them in order of their starts.
+static std::vector<Gap> findGaps(const std::vector<Call> &Calls) {
+  std::vector<const Call *> Ordered;
+  Ordered.reserve(Calls.size());
+  for (const Call &C : Calls)
+    Ordered.push_back(&C);
+  std::ranges::stable_sort(Ordered, std::less(), [](const Call *C) {
+    return std::pair(C->Caller, C->Body.StartNs);
+  });
+
+  std::vector<Gap> Gaps;
+  const Call *Previous = nullptr;
+  for (const Call *C : Ordered) {
+    bool IsSibling = Previous && Previous->Caller == C->Caller;
+    if (IsSibling && !C->FollowsUnseen)
+      Gaps.push_back(
+          {{std::min(Previous->Body.EndNs, C->Body.StartNs), C->Body.StartNs},
+           Previous,
+           C});
+    if (!IsSibling || C->Body.EndNs >= Previous->Body.EndNs)
+      Previous = C;
+  }
+  std::ranges::stable_sort(Gaps, std::less(),
+                           [](const Gap &G) { return G.When.StartNs; });
+  return Gaps;
+}
+
+/// A gap holds the rest of the exit before it, and the start of the entry
+/// after.
+static uint64_t estimateFloorNs(const Profile &P, const Process &Owner,
+                                const Gap &G) {
+  // XLA's tracer records about this many events there.
+  constexpr uint64_t EventsBetweenKernels = 2;
+  constexpr uint64_t EventsBetweenCalls = 14;
+  uint64_t FloorPs = 0;
+  for (const Call *Side : {G.From, G.To}) {
+    Role Kind = P.Functions[Side->Function].Kind;
+    if (Kind == Role::Kernel || Kind == Role::Program)
+      FloorPs +=
+          1000 * Owner.TracedEventNs *
+          (Kind == Role::Kernel ? EventsBetweenKernels : EventsBetweenCalls) /
+          2;
+    else // A wrapped call has two more probes around it.
+      FloorPs += Owner.Costs.TimedPs * (Kind == Role::Entry ? 3 : 1) / 2;
+  }
+  return (FloorPs + 999) / 1000;
+}
+
+/// By the nearest rank, so that it is a gap that was measured.
+static uint64_t findPercentile(std::vector<uint64_t> &Lengths, size_t Percent) {
+  auto Ranked = Lengths.begin() +
+                ptrdiff_t((((Lengths.size() * Percent) + 99) / 100) - 1);
+  std::ranges::nth_element(Lengths, Ranked);
+  return *Ranked;
+}
+
+std::vector<GapTotal> computeGaps(const Profile &P, const Catalog &Subjects) {
+  std::map<std::tuple<std::optional<size_t>, size_t, size_t>, Tally> Tallies;
+  for (const Thread &T : P.Threads) {
+    std::vector<Call> Calls = findCalls(P, T);
+    Fillers Meanwhile(P, T, Calls);
+    for (const Gap &G : findGaps(Calls)) {
+      std::optional<size_t> Within;
+      if (std::optional<size_t> Caller = G.To->Caller)
+        Within = Subjects.getSubjectOf(Calls[*Caller].Function);
+      auto &[Total, LengthsNs] =
+          Tallies[{Within, Subjects.getSubjectOf(G.From->Function),
+                   Subjects.getSubjectOf(G.To->Function)}];
+      LengthsNs.push_back(G.When.EndNs - G.When.StartNs);
+      Total.FloorNs = std::max(Total.FloorNs,
+                               estimateFloorNs(P, P.Processes[T.Process], G));
+      Total.IsEstimated |= G.From->IsGuessed || G.To->IsGuessed;
+      Total.HasGilWaits &= P.Processes[T.Process].TimedGilWaits &&
+                           !isXlaRole(P.Functions[G.From->Function].Kind);
+      // What XLA has been asked for does not wait for its caller.
+      if (P.Functions[G.To->Function].Kind != Role::Kernel && !G.To->IsQueued)
+        Meanwhile.divide(G.When, Within.has_value(), Total.Filled);
+    }
+  }
+
+  std::vector<GapTotal> Totals;
+  for (auto &[Key, Each] : Tallies) {
+    GapTotal &Total = Totals.emplace_back(std::move(Each.Total));
+    std::tie(Total.Within, Total.From, Total.To) = Key;
+    Total.Count = Each.LengthsNs.size();
+    Total.TotalNs = std::reduce(Each.LengthsNs.begin(), Each.LengthsNs.end());
+    Total.MedianNs = findPercentile(Each.LengthsNs, 50);
+    Total.P95Ns = findPercentile(Each.LengthsNs, 95);
+  }
+  return Totals;
+}
+
+} // namespace jitscope

@@ -1,0 +1,62 @@
+//===- Catalog.cpp - Functions as the user knows them ---------------------===//
+
+#include "analysis/tree/Catalog.h"
+
+#include "absl/container/flat_hash_map.h"
+
+#include <tuple>
+
+namespace jitscope {
+
+std::string joinName(const std::string &Name, const std::string &Signature) {
+  if (Signature.empty() || Signature.starts_with('('))
+    return Name + Signature;
+  return Name + " [" + Signature + "]";
+}
+
+Catalog::Catalog(const Profile &P, Grouping By) {
+  using Key = std::tuple<std::string, std::string, std::string, uint64_t, Role>;
+  absl::flat_hash_map<Key, size_t> Indices;
+  bool BySignature = By == Grouping::BySignature;
+
+  for (const Function &F : P.Functions) {
+    std::string Signature = BySignature ? F.Signature : "";
+    // A region or a kernel may have a function's name, and no position.
+    Role Family = F.Kind < Role::Dispatch ? Role::Body : F.Kind;
+    auto [Found, IsNew] = Indices.try_emplace(
+        Key(F.Name, Signature, F.File, F.Line, Family), Subjects.size());
+    if (IsNew)
+      Subjects.push_back({.Name = F.Name,
+                          .Signature = std::move(Signature),
+                          .File = F.File,
+                          .Line = F.Line,
+                          .Kind = F.Kind == Role::Launcher ? F.Kind : Family,
+                          .IsUserFunction = F.Kind != Role::Internal &&
+                                            F.Kind != Role::Module});
+    SubjectOf.push_back(Found->second);
+
+    Subject &S = Subjects[Found->second];
+    S.IsFromPython |= P.Processes[F.Process].IsNumba;
+    bool IsBody = F.Kind == Role::Body;
+    if (F.Kind != Role::Launcher)
+      S.Kind = Family;
+    if (BySignature && !F.Symbol.empty() && (IsBody || S.Symbol.empty()))
+      S.Symbol = F.Symbol;
+    if (F.Skipped.empty() || F.Kind == Role::Launcher)
+      continue;
+    if (S.Skipped.empty())
+      S.Skipped = F.Skipped;
+    S.HasUnseenCalls |= F.CalledDirectly || !IsBody;
+  }
+
+  // Calls that went unseen under no signature may have had any.
+  for (Subject &S : Subjects)
+    if (auto Any = Indices.find(Key(S.Name, "", S.File, S.Line, Role::Body));
+        S.Kind == Role::Body && Any != Indices.end() &&
+        Subjects[Any->second].HasUnseenCalls && !S.HasUnseenCalls) {
+      S.HasUnseenCalls = true;
+      S.Skipped = Subjects[Any->second].Skipped;
+    }
+}
+
+} // namespace jitscope

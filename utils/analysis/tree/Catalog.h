@@ -1,0 +1,51 @@
+//===- Catalog.h - Functions as the user knows them -------------*- C++ -*-===//
+
+#ifndef JITSCOPE_ANALYSIS_CATALOG_H
+#define JITSCOPE_ANALYSIS_CATALOG_H
+
+#include "profile/Profile.h"
+
+namespace jitscope {
+
+enum class Grouping : uint8_t { ByFunction, BySignature };
+
+/// What reports give a row: a body with its wrappers, across all processes.
+struct Subject {
+  std::string Name;
+  /// These two are empty when grouping by function.
+  std::string Signature;
+  std::string Symbol;
+  std::string File;
+  uint64_t Line = 0;
+  /// Body, for a body and all its wrappers.
+  Role Kind = Role::Body;
+  /// False for the JIT's own code, and for a whole module.
+  bool IsUserFunction = true;
+  /// Why some of its code has no probe; empty if all has.
+  std::string Skipped;
+  /// Some calls may have passed no probe at all.
+  bool HasUnseenCalls = false;
+  /// Some process that has it runs Python.
+  bool IsFromPython = false;
+};
+
+/// "solve(float64)", or for a label, "load [train]".
+std::string joinName(const std::string &Name, const std::string &Signature);
+
+class Catalog {
+public:
+  Catalog(const Profile &P, Grouping By);
+
+  const std::vector<Subject> &getSubjects() const { return Subjects; }
+
+  /// Takes an index in Profile::Functions, and returns one in getSubjects().
+  size_t getSubjectOf(size_t Function) const { return SubjectOf[Function]; }
+
+private:
+  std::vector<Subject> Subjects;
+  std::vector<size_t> SubjectOf;
+};
+
+} // namespace jitscope
+
+#endif

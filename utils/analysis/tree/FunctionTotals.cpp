@@ -1,0 +1,92 @@
+//===- FunctionTotals.cpp - Figures per function or signature -------------===//
+
+#include "analysis/tree/FunctionTotals.h"
+#include "analysis/tree/CompileTimes.h"
+#include "analysis/tree/Overhead.h"
+#include "analysis/tree/UnseenCompilations.h"
+
+namespace jitscope {
+
+std::vector<bool> findOutermost(const std::vector<Branch> &Tree,
+                                size_t SubjectCount) {
+  std::vector<std::vector<size_t>> Children(Tree.size());
+  std::vector<size_t> Pending;
+  for (size_t I = 0; I < Tree.size(); ++I) {
+    std::optional<size_t> Parent = Tree[I].Parent;
+    (Parent ? Children[*Parent] : Pending).push_back(I);
+  }
+
+  std::vector<bool> Outermost(Tree.size());
+  std::vector<size_t> Path;
+  std::vector<size_t> TimesOnPath(SubjectCount);
+  while (!Pending.empty()) {
+    size_t I = Pending.back();
+    Pending.pop_back();
+    for (; !Path.empty() && Path.back() != Tree[I].Parent; Path.pop_back())
+      --TimesOnPath[Tree[Path.back()].Subject];
+    Outermost[I] = TimesOnPath[Tree[I].Subject]++ == 0;
+    Path.push_back(I);
+    Pending.insert(Pending.end(), Children[I].begin(), Children[I].end());
+  }
+  return Outermost;
+}
+
+std::vector<FunctionTotal>
+computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
+                      const Catalog &Subjects) {
+  const std::vector<Subject> &All = Subjects.getSubjects();
+  std::vector<FunctionTotal> Totals(All.size());
+  std::vector<bool> Active(All.size());
+
+  std::vector<bool> Outermost = findOutermost(Tree, All.size());
+  for (size_t I = 0; I < Tree.size(); ++I) {
+    const Branch &B = Tree[I];
+    FunctionTotal &Total = Totals[B.Subject];
+    Active[B.Subject] = true;
+    Total.Calls += B.Calls;
+    Total.CallsAreComplete &= B.CallsAreComplete;
+    Total.SelfNs += B.SelfNs;
+    Total.OfSelf += B.OfSelf;
+    Total.OverheadNs += B.OverheadNs;
+    Total.Costs += B.Costs;
+    if (Outermost[I]) {
+      Total.ThreadNs += B.ThreadNs;
+      Total.TotalNs += B.TotalNs;
+      Total.OfTotal += B.OfTotal;
+    }
+  }
+
+  for (const Block &B : P.Blocks)
+    Totals[Subjects.getSubjectOf(B.Function)].OverheadNs +=
+        estimateOverheadNs(P, B);
+
+  std::vector<bool> IsInTree = Active;
+  std::vector<CompileTime> Times = computeCompileTimes(P);
+  for (const CompileTime &Time : Times) {
+    size_t Compiled = Subjects.getSubjectOf(Time.Function);
+    if (All[Compiled].IsUserFunction)
+      Active[Compiled] = true;
+    Totals[Compiled].CompileNs += Time.SelfNs;
+    if (Time.Part != part::AgainForProbes)
+      Totals[Compiled].FirstCompileNs += Time.SelfNs;
+  }
+
+  std::vector<bool> IsUnseen = findUnseenCompilations(P, Times, Subjects);
+  std::vector<Measures> Measured = computeMeasures(P, Subjects);
+  std::vector<FunctionTotal> Listed;
+  for (size_t I = 0; I < All.size(); ++I) {
+    bool Skipped = !All[I].Skipped.empty();
+    if (!Active[I] && !Skipped)
+      continue;
+    FunctionTotal &Total = Listed.emplace_back(Totals[I]);
+    Total.Subject = I;
+    Total.CompileIsMeasured = !IsUnseen[I];
+    Total.TimeIsMeasured = IsInTree[I] || !Skipped;
+    Total.Measured = Measured[I];
+    if (All[I].HasUnseenCalls || (Skipped && Total.Calls == 0))
+      Total.CallsAreComplete = false;
+  }
+  return Listed;
+}
+
+} // namespace jitscope

@@ -1,0 +1,192 @@
+//===- MergedTree.cpp - The call tree that reports show -------------------===//
+
+#include "analysis/tree/MergedTree.h"
+
+#include "absl/container/flat_hash_map.h"
+
+namespace jitscope {
+
+OutsideCosts &OutsideCosts::operator+=(const OutsideCosts &Other) {
+  EntryCalls += Other.EntryCalls;
+  BoxingNs += Other.BoxingNs;
+  BoxingIsEstimated |= Other.BoxingIsEstimated;
+  GilWaitNs += Other.GilWaitNs;
+  DispatchNs += Other.DispatchNs;
+  Allocations += Other.Allocations;
+  AllocatedBytes += Other.AllocatedBytes;
+  return *this;
+}
+
+Estimation &Estimation::operator+=(const Estimation &Other) {
+  BySamples |= Other.BySamples;
+  ByScaling |= Other.ByScaling;
+  Sampled += Other.Sampled;
+  return *this;
+}
+
+namespace {
+class TreeMerger {
+public:
+  TreeMerger(const Profile &P, const std::vector<PlacedNode> &Forest,
+             const Catalog &Subjects, const Catalog &Signatures)
+      : P(P), Forest(Forest), Subjects(Subjects), Signatures(Signatures) {}
+
+  std::vector<Branch> merge();
+
+private:
+  using Place = std::optional<size_t>;
+
+  const Function &getFunction(const PlacedNode &N) const {
+    return P.Functions[N.Function];
+  }
+  bool belongsToCaller(const PlacedNode &N, size_t Caller) const;
+  Place findBranch(const PlacedNode &N, Place Caller);
+  void addCalls(Branch &B, const PlacedNode &Callee, Place From) const;
+  void markEstimated(Place From, size_t To, const Estimation &How);
+  void add(const PlacedNode &N);
+
+  const Profile &P;
+  const std::vector<PlacedNode> &Forest;
+  const Catalog &Subjects;
+  const Catalog &Signatures;
+  std::vector<Place> BranchOf;
+  std::vector<Branch> Branches;
+  /// By the parent's index plus one, and the subject.
+  absl::flat_hash_map<std::pair<size_t, size_t>, size_t> Children;
+};
+} // namespace
+
+bool TreeMerger::belongsToCaller(const PlacedNode &N, size_t Caller) const {
+  const Function &F = getFunction(N);
+  if (F.Kind != Role::Launcher)
+    return Branches[Caller].Subject == Subjects.getSubjectOf(N.Function) &&
+           !isXlaRole(F.Kind);
+  // A function may hold dozens of parallel loops, which would drown the tree.
+  for (Place Above = Caller; Above; Above = Branches[*Above].Parent)
+    if (const Subject &S = Subjects.getSubjects()[Branches[*Above].Subject];
+        S.Kind != Role::Region)
+      return S.Name == F.Name;
+  return false;
+}
+
+TreeMerger::Place TreeMerger::findBranch(const PlacedNode &N, Place Caller) {
+  if (N.Target < BranchOf.size())
+    return BranchOf[N.Target];
+  if (!N.IsFunction)
+    return Caller;
+  size_t Subject = Subjects.getSubjectOf(N.Function);
+  if (Caller && belongsToCaller(N, *Caller))
+    return Caller;
+  auto [Found, IsNew] = Children.try_emplace(
+      {Caller ? *Caller + 1 : 0, Subject}, Branches.size());
+  if (IsNew)
+    Branches.push_back({Figures(), Caller, Subject});
+  return Found->second;
+}
+
+void TreeMerger::addCalls(Branch &B, const PlacedNode &Callee,
+                          Place From) const {
+  size_t Signature = Signatures.getSubjectOf(Callee.Function);
+  Role Kind = getFunction(Callee).Kind;
+  if (Kind == Role::Launcher)
+    return;
+  // XLA has inlined it, and only its kernels remember it.
+  if (Kind == Role::Scope)
+    B.CallsAreComplete = false;
+  if (Kind == Role::Loop) {
+    // Only the body's own probe can tell how often the loop called it.
+    if (!Signatures.getSubjects()[Signature].Skipped.empty())
+      B.CallsAreComplete = false;
+    return;
+  }
+  if (Kind == Role::Entry)
+    B.Costs +=
+        {.EntryCalls = Callee.Source->Calls,
+         .BoxingNs = Callee.SelfNs,
+         .BoxingIsEstimated = Callee.IsSampled || Callee.Source->SharedNs > 0};
+  // An entry wrapper has counted this call already. Its count is the one to
+  // trust, since the optimiser drops the call to a body that does nothing.
+  const PlacedNode &Caller = Forest[Callee.Parent.value_or(0)];
+  if (Kind == Role::Body && Caller.IsFunction &&
+      getFunction(Caller).Kind == Role::Entry &&
+      Signatures.getSubjectOf(Caller.Function) == Signature)
+    return;
+  B.Calls += Callee.Source->Calls;
+  bool IsFromOwnLoop =
+      Caller.IsFunction && getFunction(Caller).Kind == Role::Loop;
+  if (From && From != B.Parent && !IsFromOwnLoop)
+    B.RecursiveCalls.emplace_back(Branches[*From].Subject,
+                                  Callee.Source->Calls);
+}
+
+/// No clock was read on some calls from \p From to \p To, so an estimate
+/// decides how much time lies on either side of that edge.
+void TreeMerger::markEstimated(Place From, size_t To, const Estimation &How) {
+  if (From == To)
+    return;
+  Branches[To].OfSelf += How;
+  if (From)
+    Branches[*From].OfSelf += How;
+  if (Branches[To].Parent == From) {
+    Branches[To].OfTotal += How;
+    return;
+  }
+  // A recursive call leaves each subtree on its way up.
+  for (Place Left = From; Left && Left != To; Left = Branches[*Left].Parent)
+    Branches[*Left].OfTotal += How;
+}
+
+void TreeMerger::add(const PlacedNode &N) {
+  Place Caller = N.Parent ? BranchOf[*N.Parent] : std::nullopt;
+  Place Own = findBranch(N, Caller);
+  BranchOf.push_back(Own);
+  if (!Own)
+    return;
+  Branch &B = Branches[*Own];
+  B.IsOpen |= N.Source->IsOpen;
+  B.SelfNs += N.SelfNs;
+  B.ThreadNs += N.ThreadNs;
+  B.OverheadNs += N.OverheadNs;
+  B.OfSelf.Sampled += N.Sampled;
+  B.Costs += {.GilWaitNs = N.IsGilWait ? N.SelfNs : 0,
+              .DispatchNs = N.Source->DispatchNs,
+              .Allocations = N.Source->Allocations,
+              .AllocatedBytes = N.Source->AllocatedBytes};
+  if (N.IsFunction && isXlaRole(getFunction(N).Kind) &&
+      !getFunction(N).Skipped.empty())
+    B.CallsAreComplete = false;
+  if (N.IsUnprobed)
+    B.CallsAreComplete = false;
+  else if (N.IsFunction)
+    addCalls(B, N, Caller);
+  if (N.IsSampled || N.IsScaled)
+    markEstimated(Caller, *Own, {N.IsSampled, N.IsScaled});
+}
+
+std::vector<Branch> TreeMerger::merge() {
+  Branches.reserve(Forest.size());
+  Children.reserve(Forest.size());
+  for (const PlacedNode &N : Forest)
+    add(N);
+  for (size_t I = Branches.size(); I-- > 0;) {
+    Branch &B = Branches[I];
+    B.TotalNs += B.SelfNs;
+    B.OfTotal.Sampled += B.OfSelf.Sampled;
+    if (B.Parent) {
+      Branches[*B.Parent].IsOpen |= B.IsOpen;
+      Branches[*B.Parent].TotalNs += B.TotalNs;
+      Branches[*B.Parent].ThreadNs += B.ThreadNs;
+      Branches[*B.Parent].OfTotal.Sampled += B.OfTotal.Sampled;
+    }
+  }
+  return std::move(Branches);
+}
+
+std::vector<Branch> mergeTrees(const Profile &P,
+                               const std::vector<PlacedNode> &Forest,
+                               const Catalog &Subjects,
+                               const Catalog &Signatures) {
+  return TreeMerger(P, Forest, Subjects, Signatures).merge();
+}
+
+} // namespace jitscope

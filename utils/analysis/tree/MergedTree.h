@@ -1,0 +1,77 @@
+//===- MergedTree.h - The call tree that reports show -----------*- C++ -*-===//
+
+#ifndef JITSCOPE_ANALYSIS_MERGEDTREE_H
+#define JITSCOPE_ANALYSIS_MERGEDTREE_H
+
+#include "analysis/tree/Catalog.h"
+#include "analysis/tree/Forest.h"
+
+namespace jitscope {
+
+/// What a function costs besides its own instructions. Callees are not
+/// included.
+struct OutsideCosts {
+  OutsideCosts &operator+=(const OutsideCosts &Other);
+
+  /// Calls from uncompiled code.
+  uint64_t EntryCalls = 0;
+  /// The self time of its entry wrappers, which is part of its own.
+  uint64_t BoxingNs = 0;
+  bool BoxingIsEstimated = false;
+  /// Also part of its self time, and no part of boxing.
+  uint64_t GilWaitNs = 0;
+  uint64_t DispatchNs = 0;
+  uint64_t Allocations = 0;
+  uint64_t AllocatedBytes = 0;
+};
+
+/// What, other than the clock, decided a time.
+struct Estimation {
+  Estimation &operator+=(const Estimation &Other);
+
+  bool isEstimate() const { return BySamples || ByScaling; }
+  bool hasFewSamples(uint64_t Ns) const {
+    return BySamples && Sampled.isThin(Ns);
+  }
+
+  bool BySamples = false;
+  bool ByScaling = false;
+  Evidence Sampled;
+};
+
+struct Figures {
+  /// The calls that passed a probe.
+  uint64_t Calls = 0;
+  /// False if there may have been more.
+  bool CallsAreComplete = true;
+  uint64_t TotalNs = 0;
+  uint64_t SelfNs = 0;
+  /// The total, with parallel workers summed instead of scaled.
+  uint64_t ThreadNs = 0;
+  OutsideCosts Costs;
+  /// What its own probes cost, in thread time.
+  uint64_t OverheadNs = 0;
+  Estimation OfTotal;
+  Estimation OfSelf;
+};
+
+struct Branch : Figures {
+  std::optional<size_t> Parent;
+  /// Index in the catalog.
+  size_t Subject = 0;
+  /// A call of it had not returned when the run was cut short.
+  bool IsOpen = false;
+  /// Those of its calls that came from below it, with their callers' subjects.
+  std::vector<std::pair<size_t, uint64_t>> RecursiveCalls;
+};
+
+/// Merges all threads, and folds wrappers and direct recursion into the
+/// function itself. Parents come before their children.
+std::vector<Branch> mergeTrees(const Profile &P,
+                               const std::vector<PlacedNode> &Forest,
+                               const Catalog &Subjects,
+                               const Catalog &Signatures);
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,29 @@
+//===- ParallelTotals.cpp - Figures per parallel loop ---------------------===//
+
+#include "analysis/tree/ParallelTotals.h"
+#include "analysis/tree/Catalog.h"
+
+namespace jitscope {
+
+std::vector<ParallelTotal> computeParallelTotals(const Profile &P) {
+  Catalog Subjects(P, Grouping::BySignature);
+  std::map<size_t, size_t> Indices;
+  std::vector<ParallelTotal> Totals;
+  for (const Thread &T : P.Threads)
+    for (const Node &N : T.Nodes) {
+      if (!N.Launcher || !N.Parent)
+        continue;
+      auto [Found, IsNew] =
+          Indices.try_emplace(Subjects.getSubjectOf(N.Function), Totals.size());
+      if (IsNew)
+        Totals.push_back({&P.Functions[N.Function]});
+      ParallelTotal &Total = Totals[Found->second];
+      Total.Launches += N.Calls;
+      Total.WallNs += N.ExactNs + N.SharedNs + N.LentNs;
+      Total.ThreadNs += N.WorkNs;
+      Total.ImbalanceNs += N.ImbalanceNs;
+    }
+  return Totals;
+}
+
+} // namespace jitscope

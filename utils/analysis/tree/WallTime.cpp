@@ -1,0 +1,50 @@
+//===- WallTime.cpp - Where the wall time went ----------------------------===//
+
+#include "analysis/tree/WallTime.h"
+#include "analysis/tree/CompileTimes.h"
+
+#include <algorithm>
+#include <set>
+
+namespace jitscope {
+
+WallTime computeWallTime(const Profile &P,
+                         const std::vector<PlacedNode> &Forest) {
+  WallTime Result{.WallNs = P.Processes.front().WallNs};
+  std::set<const Thread *> Background;
+  auto GetBusyTime = [&](const Thread &T) -> BusyTime & {
+    if (T.IsMain)
+      return Result.Main;
+    Background.insert(&T);
+    return Result.Background;
+  };
+
+  for (const Thread &T : P.Threads)
+    for (const Compilation &C : T.Compilations)
+      GetBusyTime(T).CompileNs += getSelfNs(C);
+  for (const PlacedNode &N : Forest) {
+    if (!N.IsJitted)
+      continue;
+    BusyTime &Busy = GetBusyTime(*N.Clock);
+    Busy.JittedNs += N.SelfNs;
+    Busy.Sampled += N.Sampled;
+    Busy.IsEstimated |= N.IsSampled && N.Parent && !Forest[*N.Parent].IsJitted;
+  }
+  // XLA goes on with one call while its caller makes or compiles another.
+  for (const Thread &T : P.Threads)
+    if (uint64_t Ns = std::min(T.OverlapNs, Result.Main.JittedNs);
+        T.IsMain && Ns) {
+      Result.Main.JittedNs -= Ns;
+      Result.Background.JittedNs += Ns;
+      Background.insert(&T);
+    }
+  Result.BackgroundThreads = Background.size();
+
+  // A snapshot of a running thread may catch time from just after its start.
+  uint64_t BusyNs = Result.Main.CompileNs + Result.Main.JittedNs;
+  Result.WallNs = std::max(Result.WallNs, BusyNs);
+  Result.OtherNs = Result.WallNs - BusyNs;
+  return Result;
+}
+
+} // namespace jitscope

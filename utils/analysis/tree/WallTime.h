@@ -1,0 +1,35 @@
+//===- WallTime.h - Where the wall time went --------------------*- C++ -*-===//
+
+#ifndef JITSCOPE_ANALYSIS_WALLTIME_H
+#define JITSCOPE_ANALYSIS_WALLTIME_H
+
+#include "analysis/tree/Forest.h"
+
+namespace jitscope {
+
+struct BusyTime {
+  uint64_t CompileNs = 0;
+  uint64_t JittedNs = 0;
+  /// Samples decided where jitted code ends and everything else begins.
+  bool IsEstimated = false;
+  Evidence Sampled;
+};
+
+/// Threads overlap, so only one thread's time can add up to the wall time. That
+/// is the thread which started the recording; the others are summed apart.
+struct WallTime {
+  uint64_t getJittedNs() const { return Main.JittedNs + Background.JittedNs; }
+
+  uint64_t WallNs = 0;
+  BusyTime Main;
+  uint64_t OtherNs = 0;
+  BusyTime Background;
+  uint64_t BackgroundThreads = 0;
+};
+
+WallTime computeWallTime(const Profile &P,
+                         const std::vector<PlacedNode> &Forest);
+
+} // namespace jitscope
+
+#endif

@@ -1,0 +1,76 @@
+//===- Text.cpp - Users' text on a terminal -------------------------------===//
+
+#include "text/Text.h"
+
+#include "absl/strings/str_format.h"
+
+#include <algorithm>
+
+namespace jitscope {
+
+/// The code of a line separator, or of a mark that reorders text; or else 0.
+static unsigned findLayoutControl(std::string_view Text) {
+  if (Text.size() < 3 || uint8_t(Text[0]) != 0xE2)
+    return 0;
+  unsigned Code = 0x2000 | ((Text[1] & 0x3F) << 6) | (Text[2] & 0x3F);
+  return (Code >= 0x2028 && Code <= 0x202E) ||
+                 (Code >= 0x2066 && Code <= 0x2069)
+             ? Code
+             : 0;
+}
+
+std::string escapeControls(const std::string &Text, std::string_view Kept) {
+  std::string Escaped;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    auto Byte = uint8_t(Text[I]);
+    if (unsigned Code = findLayoutControl(std::string_view(Text).substr(I))) {
+      absl::StrAppendFormat(&Escaped, "\\u%04x", Code);
+      I += 2;
+    } else if (Byte == 0xC2 && (Text[I + 1] & 0xE0) == 0x80) {
+      // U+0080 to U+009F are controls too.
+      absl::StrAppendFormat(&Escaped, "\\x%02x", uint8_t(Text[++I]));
+    } else if ((Byte < ' ' || Byte == 0x7F) &&
+               Kept.find(Text[I]) == std::string_view::npos) {
+      absl::StrAppendFormat(&Escaped, "\\x%02x", Byte);
+    } else {
+      Escaped += Text[I];
+    }
+  }
+  return Escaped;
+}
+
+size_t measureSpace(std::string_view Text) {
+  static constexpr std::string_view Spaces[] = {
+      " ",      "\t",     "\n",     "\u00a0", "\u1680", "\u2000", "\u2001",
+      "\u2002", "\u2003", "\u2004", "\u2005", "\u2006", "\u2007", "\u2008",
+      "\u2009", "\u200a", "\u200b", "\u202f", "\u205f", "\u3000", "\ufeff"};
+  for (std::string_view Space : Spaces)
+    if (Text.starts_with(Space))
+      return Space.size();
+  return 0;
+}
+
+static bool startsCharacter(char Byte) { return (Byte & 0xC0) != 0x80; }
+
+size_t countCharacters(const std::string &Text) {
+  return std::ranges::count_if(Text, startsCharacter);
+}
+
+std::string shorten(const std::string &Text, size_t Width) {
+  if (countCharacters(Text) <= Width)
+    return Text;
+  size_t End = 0;
+  for (size_t Seen = 0;; ++End)
+    if (startsCharacter(Text[End]) && ++Seen + 3 > Width)
+      break;
+  return Text.substr(0, End) + "...";
+}
+
+std::string Palette::paint(Style Paint, const std::string &Text) const {
+  if (!UseColour || Paint == Style::Plain || Text.empty())
+    return Text;
+  constexpr int Codes[] = {0, 1, 2, 33, 36};
+  return absl::StrFormat("\x1b[%dm%s\x1b[0m", Codes[size_t(Paint)], Text);
+}
+
+} // namespace jitscope
