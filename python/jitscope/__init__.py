@@ -7,7 +7,7 @@ print(p.report("tree"))
 PYTEST_DONT_REWRITE: under "jitscope run", this is imported before pytest is.
 """
 
-from jitscope._import_hook import when_imported as _when_imported
+from jitscope._run.import_hook import when_imported as _when_imported
 
 __all__ = ["Error", "Profile", "load", "now", "profile", "region", "start", "stop"]
 
@@ -15,8 +15,8 @@ __all__ = ["Error", "Profile", "load", "now", "profile", "region", "start", "sto
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jitscope._api import Profile, load, profile, start, stop
-    from jitscope._errors import Error
-    from jitscope._regions import now, region
+    from jitscope._ffi.errors import Error
+    from jitscope._run.regions import now, region
 else:
 
     def __getattr__(name: str) -> object:
@@ -32,13 +32,13 @@ else:
 
 def load_ipython_extension(shell: object) -> None:
     """Called by %load_ext jitscope."""
-    from jitscope import _ipython
+    from jitscope._integrations import ipython
 
-    _ipython.register(shell)
+    ipython.register(shell)
 
 
 def _teach_numba() -> None:
-    from jitscope._numba import regions
+    from jitscope._hosts.numba import regions
 
     regions.install()
 

@@ -11,11 +11,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from jitscope import _options, _runtime, _signals
-from jitscope._active import Listener
-from jitscope._errors import Error
-from jitscope._paths import find_command
-from jitscope._session import Session
+from jitscope._ffi import runtime
+from jitscope._ffi.errors import Error
+from jitscope._ffi.paths import find_command
+from jitscope._run import settings, signals
+from jitscope._run.active import Listener
+from jitscope._run.session import Session
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -27,8 +28,8 @@ _started: list[Profile] = []
 
 class _Options(TypedDict, total=False):
     min_size: int | None
-    include: _options.Globs
-    exclude: _options.Globs
+    include: settings.Globs
+    exclude: settings.Globs
     blocks: bool
     lines: bool
     coverage: bool
@@ -98,7 +99,7 @@ class Profile:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the profile. On an OSError, an earlier file at the path is left whole."""
-        _runtime.write(self._contents(), path)
+        runtime.write(self._contents(), path)
 
     def export(self, to: str, path: str | os.PathLike[str]) -> None:
         """Write what "jitscope export --to" does, such as "html" or "pstats"."""
@@ -122,7 +123,7 @@ class Profile:
         with tempfile.TemporaryDirectory(prefix="jitscope-") as folder:
             paths = [os.path.join(folder, str(i)) for i in range(len(others) + 1)]
             for path, contents in zip(paths, [self._contents(), *others], strict=True):
-                _runtime.write(contents, path)
+                runtime.write(contents, path)
             self._source = _run_command("merge", "--output=-", *paths)
 
     def __str__(self) -> str:
@@ -139,7 +140,7 @@ class Profile:
 
 def _run_command(*arguments: str, given: bytes = b"") -> bytes:
     # It may exit before it has read what it is given.
-    with _signals.without_write_signals():
+    with signals.without_write_signals():
         result = subprocess.run([find_command(), *arguments], input=given, capture_output=True)
     # The status is lost if the program has its children reaped automatically.
     if result.returncode != 0 or result.stderr.startswith(b"jitscope: "):
@@ -193,8 +194,8 @@ def load(path: str | os.PathLike[str]) -> Profile:
 def _begin(
     *,
     min_size: int | None = None,
-    include: _options.Globs = (),
-    exclude: _options.Globs = (),
+    include: settings.Globs = (),
+    exclude: settings.Globs = (),
     blocks: bool = False,
     lines: bool = False,
     coverage: bool = False,
@@ -208,7 +209,7 @@ def _begin(
     log_compilations: bool = False,
     on_compile: Listener | None = None,
 ) -> Profile:
-    options = _options.join(
+    options = settings.join(
         min_size,
         include,
         exclude,

@@ -4,8 +4,8 @@ import _signal  # type: ignore[import-not-found]  # signal itself would import e
 import os
 import sys
 
-from jitscope._errors import Error
-from jitscope._paths import find_command
+from jitscope._ffi.errors import Error
+from jitscope._ffi.paths import find_command
 
 _COMMANDS = ("run", "report", "export", "diff", "merge")
 

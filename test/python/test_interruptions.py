@@ -76,8 +76,8 @@ def test_an_exception_in_our_part_of_a_compilation_arrives(here):
         import signal
         from numba import njit
         import jitscope
-        from jitscope import _bridge, _runtime
-        from jitscope._numba import cache
+        from jitscope._ffi import bridge, runtime
+        from jitscope._hosts.numba import cache
 
         def give_up(*_):
             raise failure
@@ -100,8 +100,8 @@ def test_an_exception_in_our_part_of_a_compilation_arrives(here):
         signal.signal(signal.SIGALRM, give_up)
         for failure, *step in [
             (TimeoutError(), cache._ProfiledFile, "load"),
-            (RuntimeError(), _bridge.Module, "instrument"),
-            (TimeoutError(), _runtime, "add_code"),
+            (RuntimeError(), bridge.Module, "instrument"),
+            (TimeoutError(), runtime, "add_code"),
             (TimeoutError(), cache._ProfiledFile, "save"),
             (ValueError(), Listener, "hear"),
         ]:

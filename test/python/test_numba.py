@@ -206,13 +206,13 @@ def test_failure_to_instrument_is_a_warning(here):
         "script.py",
         """
         import jitscope
-        from jitscope import _bridge
+        from jitscope._ffi import bridge
         from numba import njit
 
         def fail(module):
             raise jitscope.Error("out of order")
 
-        _bridge.Module.write = fail
+        bridge.Module.write = fail
         print(njit(lambda x: x + 1)(1))
         """,
     )

@@ -115,7 +115,7 @@ def test_a_project_keeps_its_own_option_of_that_name(here, version):
 
 def test_the_option_when_a_conftest_loads_the_plugin(here):
     here.env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    here.write("conftest.py", "pytest_plugins = ['jitscope._pytest']")
+    here.write("conftest.py", "pytest_plugins = ['jitscope._integrations.pytest.plugin']")
     here.write("test_it.py", "def test_it(): pass")
     assert "No test compiled or ran jitted code." in run_pytest(here, "--jitscope")
 

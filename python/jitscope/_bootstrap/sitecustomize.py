@@ -21,7 +21,7 @@ def _bootstrap() -> None:
         __import__("sitecustomize")
     finally:
         try:
-            from jitscope._run import profile_until_exit
+            from jitscope._run.program import profile_until_exit
 
             profile_until_exit(
                 settings["OUTPUT"], settings["OPTIONS"], bool(settings["QUIET"]), settings["PAGE"]

@@ -27,8 +27,8 @@ struct Event {
   /// Equal on a kernel and on the event that marks its end, or 0.
   uint64_t Flow = 0;
 
-  /// What _jax/marks.py puts on its own events. The program can make events
-  /// with any name and any numbers, so check an index before using it.
+  /// What _hosts/jax/marks.py puts on its own events. The program can make
+  /// events with any name and any numbers, so check an index before using it.
   uint64_t Stamp = Absent;
   uint64_t Thread = Absent;
   uint64_t Node = Absent;

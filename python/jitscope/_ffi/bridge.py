@@ -1,0 +1,143 @@
+"""bridge.h, for Python."""
+
+import ctypes
+import itertools
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import POINTER, byref, c_char_p, c_size_t, c_void_p
+from functools import cache
+
+from jitscope._ffi.errors import Error
+from jitscope._ffi.function import Descriptor, Function, encode
+from jitscope._ffi.paths import find_native
+
+_llvm_major = 22
+
+
+def use_llvm(major: int) -> None:
+    """Choose the bridge. Each has its own private LLVM, so several can be loaded."""
+    global _llvm_major
+    _llvm_major = major
+
+
+def has_llvm(major: int) -> bool:
+    try:
+        return bool(_path(major))
+    except Error:
+        return False
+
+
+def _path(major: int) -> str:
+    return find_native(f"lib/libjitscope_bridge_llvm{major}.so")
+
+
+def _library() -> ctypes.CDLL:
+    return _load(_llvm_major)
+
+
+@cache
+def _load(major: int) -> ctypes.CDLL:
+    library = ctypes.CDLL(_path(major))
+    library.jitscope_bridge_create.restype = c_void_p
+    library.jitscope_bridge_dispose.argtypes = [c_void_p]
+    library.jitscope_bridge_error.argtypes = [c_void_p]
+    library.jitscope_bridge_error.restype = c_char_p
+    library.jitscope_bridge_set_options.argtypes = [c_void_p, c_char_p]
+    library.jitscope_bridge_read.argtypes = [c_void_p, c_char_p, c_size_t]
+    library.jitscope_bridge_describe.argtypes = [c_void_p, POINTER(Descriptor)]
+    library.jitscope_bridge_set_attribute.argtypes = [c_void_p, c_char_p, c_char_p, c_char_p]
+    library.jitscope_bridge_instrument.argtypes = [c_void_p]
+    library.jitscope_bridge_skip_reason.argtypes = [c_void_p, c_char_p]
+    library.jitscope_bridge_skip_reason.restype = c_char_p
+    library.jitscope_bridge_lower.argtypes = [c_void_p]
+    library.jitscope_bridge_strip.argtypes = [c_void_p]
+    library.jitscope_bridge_write.argtypes = [c_void_p, POINTER(c_void_p), POINTER(c_size_t)]
+    library.jitscope_bridge_read_lines.argtypes = [c_char_p, c_size_t]
+    library.jitscope_bridge_read_lines.restype = c_void_p
+    library.jitscope_bridge_lines_error.argtypes = [c_void_p]
+    library.jitscope_bridge_lines_error.restype = c_char_p
+    library.jitscope_bridge_get_code.argtypes = [c_void_p, c_size_t]
+    library.jitscope_bridge_get_code.restype = c_void_p
+    library.jitscope_bridge_dispose_lines.argtypes = [c_void_p]
+    return library
+
+
+def probe_abi_version() -> int:
+    return int(_library().jitscope_bridge_probe_abi_version())
+
+
+@cache
+def build_stamp() -> tuple[int, int]:
+    """Return something that changes whenever the passes may have."""
+    status = os.stat(_path(_llvm_major))
+    return status.st_size, status.st_mtime_ns
+
+
+class Module:
+    def __init__(self, handle: int) -> None:
+        self._handle = handle
+
+    def _check(self, status: int) -> None:
+        if status:
+            raise Error(_library().jitscope_bridge_error(self._handle).decode(errors="replace"))
+
+    def set_options(self, options: str) -> None:
+        self._check(_library().jitscope_bridge_set_options(self._handle, encode(options)))
+
+    def read(self, bitcode: bytes) -> None:
+        self._check(_library().jitscope_bridge_read(self._handle, bitcode, len(bitcode)))
+
+    def describe(self, function: Function) -> None:
+        self._check(_library().jitscope_bridge_describe(self._handle, Descriptor(function)))
+
+    def set_attribute(self, symbol: str, key: str, value: str = "") -> None:
+        _library().jitscope_bridge_set_attribute(self._handle, *map(encode, (symbol, key, value)))
+
+    def instrument(self) -> None:
+        _library().jitscope_bridge_instrument(self._handle)
+
+    def skip_reason(self, symbol: str) -> str:
+        reason: bytes | None = _library().jitscope_bridge_skip_reason(self._handle, encode(symbol))
+        return reason.decode() if reason else ""
+
+    def lower(self) -> bool:
+        return bool(_library().jitscope_bridge_lower(self._handle))
+
+    def strip(self) -> None:
+        _library().jitscope_bridge_strip(self._handle)
+
+    def write(self) -> bytes:
+        bitcode, size = c_void_p(), c_size_t()
+        self._check(_library().jitscope_bridge_write(self._handle, byref(bitcode), byref(size)))
+        return ctypes.string_at(bitcode, size.value)
+
+
+@contextmanager
+def open_module() -> Iterator[Module]:
+    handle = _library().jitscope_bridge_create()
+    try:
+        yield Module(handle)
+    finally:
+        _library().jitscope_bridge_dispose(handle)
+
+
+def check_options(options: str) -> None:
+    if options:
+        with open_module() as module:
+            module.set_options(options)
+
+
+def read_lines(machine_code: bytes) -> Iterator[tuple[str, int]]:
+    """Yield the symbol and the address of each jitscope_code. It lasts until the next."""
+    library = _library()
+    lines = library.jitscope_bridge_read_lines(machine_code, len(machine_code))
+    try:
+        if error := library.jitscope_bridge_lines_error(lines):
+            raise Error(error.decode(errors="replace"))
+        for index in itertools.count():
+            if not (code := library.jitscope_bridge_get_code(lines, index)):
+                return
+            yield (c_char_p.from_address(code).value or b"").decode(), code
+    finally:
+        library.jitscope_bridge_dispose_lines(lines)

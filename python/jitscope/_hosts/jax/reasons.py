@@ -1,0 +1,46 @@
+"""Why a function had to be compiled again. JAX's own explanation misses some changes."""
+
+from collections import defaultdict, deque
+
+from jitscope._hosts.jax.requests import Request
+
+_SHOWN = 4
+
+_earlier: defaultdict[tuple[str, str, int], deque[Request]] = defaultdict(lambda: deque(maxlen=64))
+
+
+def explain(new: Request) -> str:
+    """Say how it differs from the nearest earlier compilation, and remember it."""
+    if new.is_anonymous:
+        return ""
+    earlier = _earlier[new.name, new.file, new.line]
+    changes = min((_compare(old, new) for old in reversed(earlier)), key=len, default=None)
+    is_redefined = new.identity is not None and all(old.identity != new.identity for old in earlier)
+    earlier.append(new)
+    if changes is None:
+        return ""
+    if len(changes) > _SHOWN:
+        changes[_SHOWN:] = [f"and {len(changes) - _SHOWN} more"]
+    if changes:
+        return ", ".join(changes)
+    if is_redefined:
+        return "the function was defined again"
+    return "the same arguments, but a new function object, other settings or an emptied cache"
+
+
+def _compare(old: Request, new: Request) -> list[str]:
+    before, after = (
+        {argument.name: argument.aspects for argument in (*each.arrays, *(each.statics or ()))}
+        for each in (old, new)
+    )
+    changes = [f"{name}: no longer passed" for name in before if name not in after]
+    for name, aspects in after.items():
+        if name not in before:
+            changes.append(f"{name}: new argument")
+            continue
+        changes += [
+            f"{name}: {aspect} {before[name].get(aspect, 'none')} -> {value}"
+            for aspect, value in aspects.items()
+            if before[name].get(aspect) != value
+        ]
+    return changes

@@ -1,0 +1,183 @@
+"""Runs XLA's profiler, within a bound, and hands its trace to the runtime."""
+
+import _thread
+import atexit
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+import jax
+from jax._src import xla_bridge
+from jax._src.lib import _profiler
+
+from jitscope._ffi import runtime
+from jitscope._hosts.jax import compilations, heap, marks
+from jitscope._run import active, signals
+
+# What XLA holds for one event while it records.
+_EVENT_BYTES = 100
+_WATCH_SECONDS = 0.1
+_READY_SECONDS = 0.0005
+
+
+class Tracer:
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._start_session = _profiler.ProfilerSession
+        self._session: Any = None
+        self._pid = os.getpid()
+        self._events = 0
+        #: Why there is no trace until this profile ends.
+        self._given_up = ""
+        # Only one session can be open, and the program's own must be the one that works.
+        for name in ("ProfilerSession", "start_server"):
+            setattr(_profiler, name, self._giving_way_to(getattr(_profiler, name)))
+        # This runs before JAX's own handler, which takes its runtime down.
+        atexit.register(self._finish)
+
+    def update(self) -> None:
+        # XLA's threads and locks did not survive the fork.
+        if os.getpid() != self._pid:
+            return
+        with self._lock:
+            compilations.forget_unfinished()
+            for recording in list(active.recordings):
+                recording.expect_imports()
+            if not active.recordings:
+                self._stop()
+                self._events, self._given_up = 0, ""
+            elif self._given_up:
+                self._give_up(self._given_up)
+            elif self._session is None:
+                self._start()
+
+    def collect(self, wait: bool = True) -> None:
+        if self._session is None or os.getpid() != self._pid:
+            return
+        with signals.held():
+            if wait:
+                _wait_for_results()
+            with self._lock:
+                if self._session is not None:
+                    self._import(self._stop())
+                    self.update()
+
+    def collect_if_alone(self) -> None:
+        if self._session is None or os.getpid() != self._pid:
+            return
+        others = [
+            frame for frame in sys._current_frames().values() if frame.f_globals is not globals()
+        ]
+        if others:
+            _report_loss("the program ended while other threads ran, and only XLA had its trace")
+        else:
+            self.collect(wait=False)
+
+    @signals.held()
+    def _finish(self) -> None:
+        self.collect()
+        with self._lock:
+            if os.getpid() == self._pid:
+                self._stop()
+
+    def _start(self) -> None:
+        options = _profiler.ProfileOptions()
+        options.python_tracer_level = 0
+        self._session = self._start_session(options)
+        marks.mark_clock()
+        marks.mark_position()
+        active.on_move = marks.mark_position
+        # Unknown to threading, as the program may join every thread that it lists.
+        _thread.start_new_thread(self._watch, (self._session,))
+
+    def _stop(self) -> bytes:
+        session, self._session = self._session, None
+        if session is None:
+            return b""
+        active.on_move = None
+        marks.mark_clock()
+        try:
+            return bytes(session.stop())
+        except Exception:
+            self._give_up("JAX's own profiler was running")
+            return b""
+
+    def _import(self, trace: bytes) -> int:
+        """Return the number of calls and kernels in it."""
+        if not trace:
+            return 0
+        try:
+            events, calls, kernels = runtime.import_xla(list(active.recordings), trace)
+        except OSError as error:
+            self._give_up(f"XLA's trace could not be read ({error.strerror})")
+            return 0
+        self._events += events
+        if calls and not kernels:
+            active.warn("XLA's trace shows no kernel on the CPU, so JAX's calls have no times")
+        elif kernels and not calls:
+            active.warn("XLA's trace shows kernels but no calls, so their callers are unknown")
+        return calls + kernels
+
+    def _give_up(self, reason: str) -> None:
+        self._given_up = reason
+        _report_loss(f"{reason}, so jitscope stopped tracing JAX's calls")
+
+    def _giving_way_to(self, start: Any) -> Any:
+        def give_way_and_start(*args: Any, **kwargs: Any) -> Any:
+            if active.recordings:
+                self.collect()
+                with signals.held(), self._lock:
+                    self._stop()
+                    self._give_up("the program started JAX's own profiler")
+            return start(*args, **kwargs)
+
+        return give_way_and_start
+
+    def _watch(self, session: Any) -> None:
+        """End the session once it may have reached its bound."""
+        room = active.jax_trace_bytes - self._events * _EVENT_BYTES
+        start = heap.measure_small_blocks() - compilations.kept_bytes()
+        checked = heap.measure_resident()
+        while self._session is session:
+            time.sleep(_WATCH_SECONDS)
+            # Counting the blocks holds up malloc, so it is not done for nothing.
+            if heap.measure_resident() - checked < room // 8 or compilations.is_compiling():
+                continue
+            checked = heap.measure_resident()
+            if heap.measure_small_blocks() - compilations.kept_bytes() - start >= room:
+                self._cut(session)
+
+    def _cut(self, session: Any) -> None:
+        with self._lock:
+            if self._session is not session:
+                return
+            had_calls = self._import(self._stop())
+            size = f"{active.jax_trace_bytes >> 20} MiB (see --jax-trace-size)"
+            if 2 * self._events * _EVENT_BYTES >= active.jax_trace_bytes:
+                self._give_up(f"XLA's trace reached {size}")
+                return
+            if had_calls:
+                _report_loss(f"memory grew by {size}, so XLA's trace was read while calls ran")
+            self.update()
+
+
+def _report_loss(reason: str) -> None:
+    active.warn(f"{reason}; JAX's counts and times may be too low")
+    for recording in list(active.recordings):
+        recording.lose_xla_calls("not traced all the time")
+
+
+def _wait_for_results() -> None:
+    """Work that is still pending would be missing from the trace."""
+    for array in jax.live_arrays() if xla_bridge.backends_are_initialized() else ():
+        # It may have been donated, or have failed, which is for the program to find.
+        with suppress(Exception):
+            # block_until_ready would keep the program's signal handlers waiting.
+            while not array.is_ready():
+                if signals.has_raised():
+                    _report_loss("a signal ended the wait for results that were still pending")
+                    return
+                time.sleep(_READY_SECONDS)

@@ -1,0 +1,1 @@
+"""Every use of Numba's internals. host.py is the way in."""

@@ -1,0 +1,39 @@
+"""Hands the line tables of each object file to the runtime, with its address."""
+
+from typing import Any
+
+from jitscope._ffi import bridge, runtime
+from jitscope._ffi.errors import Error
+from jitscope._hosts.numba import compilations, targets
+from jitscope._hosts.numba.original import Original
+from jitscope._run import active, settings, signals
+
+
+def load_and_map(original: Original, library: Any) -> None:
+    if not settings.has(active.options, "lines") or not targets.is_cpu_library(library):
+        original(library)
+        return
+    machine_code = _load(original, library)
+    if not machine_code or b".debug_line\0" not in machine_code:
+        return
+    with compilations.phase("instrument"), signals.held():
+        try:
+            for symbol, code in bridge.read_lines(machine_code):
+                # A library from the cache has yet to list its symbols, so ask the engine.
+                runtime.add_code(code, library._codegen._engine.get_function_address(symbol))
+        except (Error, OSError) as error:
+            active.warn(f"{library.name} has no lines: {error}")
+
+
+def _load(original: Original, library: Any) -> bytes | None:
+    """Return the object file, which Numba keeps only for a library that it may cache."""
+    is_cacheable = library._object_caching_enabled
+    if not is_cacheable:
+        library.enable_object_caching()
+    try:
+        cached: bytes | None = library._compiled_object
+        original(library)
+        return cached or library._compiled_object
+    finally:
+        if not is_cacheable:
+            library._object_caching_enabled, library._compiled_object = False, None

@@ -1,0 +1,142 @@
+"""Finds what has been compiled so far, and names what a new recording will not see."""
+
+import gc
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from types import FunctionType
+from typing import Any
+
+from numba._dynfunc import _Generator
+from numba.core import types
+from numba.core.ccallback import CFunc
+from numba.core.dispatcher import Dispatcher
+from numba.core.registry import cpu_target
+from numba.core.types.abstract import _typecache
+from numba.np.ufunc.ufuncbuilder import UFuncDispatcher
+
+from jitscope._ffi import runtime
+from jitscope._ffi.function import INTERNAL
+from jitscope._hosts.numba import contents, earlier, naming, targets
+from jitscope._integrations.pytest import blind_spots
+from jitscope._run import active
+
+_MAX_NAMES = 20
+
+
+def _list_objects() -> list[Any]:
+    if _get_engine() is None:
+        return []
+    # The collector does not list what gc.freeze() has frozen, but every dispatcher has a type.
+    objects = gc.get_objects()
+    for reference in list(_typecache):
+        if isinstance(numba_type := reference(), types.Dispatcher):
+            with suppress(ReferenceError):
+                objects.append(numba_type.dispatcher)
+    return objects
+
+
+def find_compiled() -> list[Any]:
+    found = {}
+    for candidate in _list_objects():
+        # isinstance would trip over dead weak proxies.
+        kind = type(candidate)
+        if kind is _Generator:
+            active.warn("jitted generators made before profiling started may not be seen")
+        elif _is_for_cpu(candidate) and _get_libraries(candidate):
+            found[id(candidate)] = candidate
+    return list(found.values())
+
+
+def list_names() -> set[str]:
+    """Return the names of the user's jitted functions, whether or not they have been compiled."""
+    functions = [_get_source(each) for each in _list_objects() if _is_for_cpu(each)]
+    described = [naming.describe(each) for each in functions if isinstance(each, FunctionType)]
+    names = {function.name for function in described if function.role != INTERNAL}
+    return names | naming.list_overloaded_names()
+
+
+def _is_for_cpu(candidate: Any) -> bool:
+    """Whether it is something that Numba compiles, other than for a target that we leave alone."""
+    kind = type(candidate)
+    if not issubclass(kind, (Dispatcher, UFuncDispatcher, CFunc)):
+        return False
+    return issubclass(kind, CFunc) or targets.is_cpu_dispatcher(candidate)
+
+
+def _get_source(owner: Any) -> Any:
+    # It has neither if its constructor failed.
+    return getattr(owner, "py_func", None) or getattr(owner, "_pyfunc", None)
+
+
+def declare_again(compiled: Iterable[Any]) -> None:
+    """What an earlier profile skipped may get a probe in this one."""
+    if len(active.recordings) == 1:
+        runtime.forget_skips()
+        for owner in compiled:
+            for library in _get_libraries(owner):
+                contents.get(library).declare()
+
+
+def warn_of_the_rest(compiled: Iterable[Any]) -> None:
+    plain, callees, other_options = set(), set(), set()
+    for owner in compiled:
+        function = naming.describe(_get_source(owner))
+        for library in _get_libraries(owner) if function.role != INTERNAL else ():
+            known = contents.get(library)
+            if earlier.is_lacking(known) and earlier.can_take_over(owner):
+                continue
+            if known.options is None:
+                plain.add(function.name)
+                # Numba names a function's library for the function.
+                callees |= {callee.name for callee in contents.list_linked(library)}
+            elif known.options != active.options:
+                other_options.add(function.name)
+        # A typed container may hold the address of a function's original code.
+        if function.role == INTERNAL and "FunctionType" in str(getattr(owner, "signatures", "")):
+            active.warn("functions put in a typed container before profiling started are not seen")
+    plain |= _find_plain_ufuncs() - {name.rpartition(".")[2] for name in plain}
+    problems = {
+        "ufuncs and cfuncs compiled before profiling started are not seen": plain,
+        "compiled under an earlier profile, whose options still apply": other_options,
+    }
+    warnings = [_describe(problem, names) for problem, names in problems.items() if names]
+    for warning in warnings:
+        active.warn(warning)
+    blind_spots.latest = blind_spots.Unseen(plain, callees, set(warnings))
+
+
+def _describe(problem: str, names: set[str]) -> str:
+    rest = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
+    return f"{problem}: {', '.join(sorted(names)[:_MAX_NAMES])}{rest}"
+
+
+def _get_libraries(owner: Any) -> list[Any]:
+    if hasattr(owner, "_library"):
+        return [owner._library]
+    return [result.library for result in getattr(owner, "overloads", {}).values()]
+
+
+def _get_engine() -> Any:
+    # Asking for the context would create it, which takes time and fixes its configuration.
+    context = vars(cpu_target).get("_toplevel_target_context")
+    return context and context.codegen()._engine
+
+
+def _find_plain_ufuncs() -> set[str]:
+    """Nothing but its code is left of a ufunc with target="parallel", so read the symbols."""
+    engine = _get_engine()
+    names = set()
+    for symbol in engine._defined_symbols if engine else ():
+        prefix, _, rest = symbol.partition("._ZN")
+        if prefix not in ("__ufunc__", "__gufunc__") or "jitscope" in rest:
+            continue
+        scopes = []
+        while length := re.match(r"\d+", rest):
+            end = length.end() + int(length.group())
+            scopes.append(rest[length.end() : end])
+            rest = rest[end:]
+        is_users = scopes and not naming.is_hidden_module(".".join(scopes))
+        if is_users and not scopes[-1].startswith("__numba_"):
+            names.add(scopes[-1])
+    return names

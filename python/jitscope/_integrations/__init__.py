@@ -1,0 +1,1 @@
+"""Support for the tools that people run their code in."""

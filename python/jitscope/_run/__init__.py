@@ -1,0 +1,1 @@
+"""Starting and stopping a profile, whatever the JIT."""

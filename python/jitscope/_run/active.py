@@ -1,0 +1,78 @@
+"""What is being profiled right now. The JIT integrations consult this."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from jitscope._ffi.function import Function
+from jitscope._ffi.runtime import CACHE_NAMES, Recording
+from jitscope._run import signals
+
+Listener = Callable[[dict[str, Any]], object]
+
+#: The options of the first session that is running, or None while nothing is being profiled.
+chosen_options: str | None = None
+#: The options that code is compiled with. They differ from those only within compiling_with().
+options: str | None = None
+_overrides: list[str | None] = []
+times_dispatch = False
+jax_trace_bytes = 0
+#: Called when this thread has entered or left a region.
+on_move: Callable[[], None] | None = None
+
+recordings: list[Recording] = []
+compile_listeners: list[Listener] = []
+
+
+def choose_options(chosen: str | None) -> None:
+    global chosen_options
+    chosen_options = chosen
+    _update_options()
+
+
+@contextmanager
+def compiling_with(other_options: str | None) -> Iterator[None]:
+    """The caller holds the JIT's lock. Another thread may start or stop a session meanwhile."""
+    _overrides.append(other_options)
+    try:
+        _update_options()
+        yield
+    finally:
+        _overrides.pop()
+        _update_options()
+
+
+def _update_options() -> None:
+    global options
+    options = _overrides[-1] if _overrides else chosen_options
+
+
+def warn(text: str) -> None:
+    for recording in list(recordings):
+        recording.warn(text)
+
+
+def announce_move() -> None:
+    if listener := on_move:
+        listener()
+
+
+def announce_compilation(
+    function: Function, part: str, total_ns: int, cache: int, reason: str, error: str
+) -> None:
+    event = {
+        "name": function.name,
+        "signature": function.signature,
+        "part": part or None,
+        "total_ns": total_ns,
+        "cache": CACHE_NAMES[cache],
+        "reason": reason or None,
+        "error": error or None,
+    }
+    for listener in list(compile_listeners):
+        with signals.held():
+            try:
+                listener(dict(event))
+            except Exception as error:
+                # It would otherwise surface as a failure to compile.
+                warn(f"on_compile raised {error!r}")

@@ -1,0 +1,167 @@
+"""What "jitscope run" does inside the program's own interpreter, and in those of its children."""
+
+import _signal  # type: ignore[import-not-found]  # signal itself would import enum: 5 ms.
+import atexit
+import os
+import sys
+import time
+from _operator import index
+from _thread import allocate_lock
+from contextlib import suppress
+from typing import Any
+
+from jitscope._ffi import runtime
+from jitscope._ffi.runtime import Outputs
+from jitscope._hosts.jax import host as jax_host
+from jitscope._run import children, import_hook, signals, stand_in
+from jitscope._run.session import Session
+
+
+def profile_until_exit(output: str, options: str, quiet: bool, page: str) -> None:
+    path = runtime.resolve_output(output)
+    page = page and runtime.resolve_output(page)
+    run = _Run(options, os.path.dirname(path))
+    run.begin(Outputs(path, path if "{" in output else output, page, quiet))
+    _take_over_exits(run)
+
+
+def profile_worker(path: str, options: str) -> None:
+    run = _Run(options, "")
+    os.rename(path + children.PENDING, path)
+    run.become_child(path)
+    _take_over_exits(run)
+
+
+class _Run(children.Follower):
+    def __init__(self, options: str, output_folder: str) -> None:
+        self.options = options
+        #: Where children keep their profiles. It is made for the first.
+        self._folder = ""
+        self._folder_lock = allocate_lock()
+        # Chosen now, since a temporary folder that the program sets later is its own to remove.
+        places = filter(None, (os.environ.get("TMPDIR"), "/tmp", output_folder))
+        self._places_for_folder = [os.path.abspath(place) for place in places]
+        self._is_child = False
+        #: The process whose run has not ended yet.
+        self._pid = os.getpid()
+        self._runs_module = sys.argv[0] == "-m"
+        self._session = Session(options, " ".join(sys.orig_argv[1:]))
+        self._session.follows_children = True
+
+    def begin(self, outputs: Outputs) -> None:
+        self._session.recording.begin_run(outputs)
+
+    def make_file(self, suffix: str = "") -> str:
+        if self._pid != os.getpid():
+            return ""
+        name = f"{time.monotonic_ns():020}-{os.urandom(4).hex()}.jitscope"
+        with signals.held(), self._folder_lock:
+            try:
+                path = os.path.join(self._folder or self._make_folder(), name)
+                os.mknod(path + suffix, 0o600)
+            except OSError as error:
+                self._session.recording.warn(
+                    "the calls of some child processes are missing, as no file could be made for "
+                    f"them in {os.path.dirname(error.filename or self._folder)}: {error.strerror}"
+                )
+                return ""
+        return path
+
+    def _make_folder(self) -> str:
+        # No tempfile module: by now, an import could find a file of the program's instead.
+        name = f"jitscope-{os.urandom(8).hex()}"
+        *preferred, last = (os.path.join(place, name) for place in self._places_for_folder)
+        for folder in preferred:
+            with suppress(OSError):
+                return self._use_folder(folder)
+        return self._use_folder(last)
+
+    def _use_folder(self, folder: str) -> str:
+        os.mkdir(folder, 0o700)
+        self._folder = folder
+        self._session.recording.add_children(folder)
+        return folder
+
+    def expect(self, path: str) -> None:
+        self._session.recording.expect_child(path)
+
+    def continue_in_child(self, path: str) -> None:
+        self._folder_lock = allocate_lock()
+        # The fork has worked, whatever happens here. The parent will miss the profile, and warn.
+        with suppress(Exception):
+            if path:
+                self._session.restart_after_fork()
+                self.become_child(path)
+
+    def become_child(self, path: str) -> None:
+        self._folder = os.path.dirname(path)
+        self._is_child, self._pid = True, os.getpid()
+        self._session.recording.set_property("command", "a child process")
+        self._session.recording.set_property("parent", str(os.getppid()))
+        self.begin(Outputs(path, path, is_child=True))
+
+    def finish(self) -> None:
+        if os.getpid() != self._pid:
+            return
+        with signals.held():
+            self._pid = 0
+            jax_host.collect()
+            if not self._is_mistyped_module():
+                # The program's own output comes before the summary.
+                for stream in () if self._is_child else (sys.stdout, sys.stderr):
+                    with suppress(Exception):
+                        stream.flush()
+                is_interrupted = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt)
+                runtime.end_run("KeyboardInterrupt" if is_interrupted else "")
+            self._session.close()
+            import_hook.stop_waiting()
+            stand_in.restore_all()
+            signals.drop_waiting()
+
+    def _is_mistyped_module(self) -> bool:
+        """That must not cost the user an earlier profile."""
+        has_jit = "numba" in sys.modules or "jax" in sys.modules
+        is_missing = self._runs_module and sys.modules["__main__"].__spec__ is None
+        return is_missing and not has_jit and not self._is_child
+
+    def exit_now(self, original: Any, status: Any) -> None:
+        """os._exit. No other thread may get the GIL, or the program would run on meanwhile."""
+        code = index(status)
+        if os.getpid() != self._pid or not -(2**31) <= code < 2**31:
+            original(code)
+        with signals.held():
+            try:
+                jax_host.collect_if_alone()
+            finally:
+                # It is how a forked child usually ends.
+                runtime.exit_now(code, "" if self._is_child else "os._exit")
+
+
+def _take_over_exits(run: _Run) -> None:
+    # Registered before any of the program's own, so it runs after them and after its threads.
+    # A Ctrl-C that is pending stops the first call before its first line.
+    for _ in range(2):
+        atexit.register(run.finish)
+    stand_in.replace(os, "_exit", run.exit_now)
+    # The other forms of exec call these.
+    for name in ("execv", "execve"):
+        stand_in.replace(os, name, _save_and_execute)
+    stand_in.replace(_signal, "signal", _set_handler)
+    faulthandler = sys.modules.get("faulthandler")
+    runtime.catch_signals(bool(faulthandler and faulthandler.is_enabled()))
+    children.follow(run)
+
+
+def _save_and_execute(original: Any, *args: Any, **kwargs: Any) -> Any:
+    """The recording goes on, as this may fail."""
+    jax_host.collect_if_alone()
+    runtime.save_now(b"os.exec")
+    return original(*args, **kwargs)
+
+
+def _set_handler(original: Any, number: int, handler: object) -> Any:
+    """A program that puts the default back has also removed our handler."""
+    previous = original(number, handler)
+    if handler == _signal.SIG_DFL or handler is _signal.default_int_handler:
+        runtime.catch_signals(False)
+    return previous
