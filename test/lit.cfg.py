@@ -68,6 +68,7 @@ substitute(
 )
 
 # IR can have the expected shape and still be wrong, so each shape test is also run.
-for shape in (tests / "passes").glob("*.ll"):
-    if not (tests / "execution" / f"{shape.stem}.test").exists():
+for shape in (tests / "passes").glob("*/*.ll"):
+    twin = tests / "execution" / shape.parent.name / f"{shape.stem}.test"
+    if shape.parent.name != "Inputs" and not twin.exists():
         lit_config.fatal(f"{shape} has no twin in test/execution")

@@ -158,9 +158,7 @@ def _defines(library: Any, symbol: str) -> bool:
         return False
 
 
-def _instrument(
-    module: bridge.Module, library: Any, offered: list[Function], options: str
-) -> None:
+def _instrument(module: bridge.Module, library: Any, offered: list[Function], options: str) -> None:
     # Numba's exceptions are return codes, so no landing pads are needed.
     module.set_options(f"{settings.for_pass(options)};no-pads")
     module.read(library._final_module.as_bitcode())

@@ -1,0 +1,101 @@
+"""Programs keep working, and profiles keep opening.
+
+A line of surface.txt may be added, and never changed or removed. The same holds for the figures
+beside each fixture.
+"""
+
+import inspect
+import json
+import re
+
+import jitscope.dask
+import pytest
+from conftest import ROOT
+
+import jitscope
+
+FIXTURES = ROOT / "test/fixtures"
+
+
+def list_headers():
+    for header in sorted((ROOT / "include/jitscope").iterdir()):
+        text = re.sub(
+            r"/\*.*?\*/|//[^\n]*|\nprivate:.*?(?=\n};)", "", header.read_text(), flags=re.S
+        )
+        yield from (
+            f"{header.name}: {each}" for each in re.findall(r"#define (JITSCOPE_\w+ \S.*)", text)
+        )
+        text = re.sub(r'^#.*|extern "C"|JITSCOPE_API|JITSCOPE_NOEXCEPT', "", text, flags=re.M)
+        # An enumerator is a line of its own, so that one can be added.
+        for statement in re.split(r"[;{}]|(?<=\d),", text):
+            if words := " ".join(statement.split()):
+                yield f"{header.name}: {words}"
+
+
+def list_python():
+    def describe(name, value):
+        parameters = inspect.signature(value).parameters.values()
+        yield f"python: {name}"
+        for i, each in enumerate(parameters):
+            position = "keyword" if each.kind == each.KEYWORD_ONLY else i
+            yield f"python: {name}({position}: {each.replace(annotation=each.empty)})"
+
+    for module in (jitscope, jitscope.dask):
+        for name in module.__all__:
+            value = getattr(module, name)
+            if name in ("Error", "Profile"):
+                yield f"python: jitscope.{name}"
+            else:
+                yield from describe(f"{module.__name__}.{name}", value)
+    for name, value in vars(jitscope.Profile).items():
+        if not name.startswith("_"):
+            yield from describe(f"Profile.{name}", getattr(value, "fget", value))
+    yield from (f"python: option {name}" for name in jitscope._api._Options.__annotations__)
+
+
+def list_command(here):
+    for command in ("run", "report", "export", "diff", "merge"):
+        usage = here.jitscope(command, "--help").stdout
+        options = re.findall(r"^  (-\S+)", usage, re.M)
+        yield from (f"command: {command} {each}" for line in options for each in line.split(","))
+
+    def list_choices(*arguments):
+        said = here.jitscope(*arguments, FIXTURES / "version-1.jitscope", status=2).stderr
+        return said.strip().rpartition(" are ")[2].split(", ")
+
+    yield from (f"command: export --to {each}" for each in list_choices("export", "--to=?"))
+    for view in list_choices("report", "--view=?"):
+        yield from (f"json: {view}.{field}" for field in read(here, "version-1", view)["rows"][0])
+    both = [FIXTURES / "version-1.jitscope"] * 2
+    rows = json.loads(here.jitscope("diff", "--all", "--format=json", *both).stdout)["rows"]
+    yield from (f"json: diff.{field}" for field in rows[0])
+    options = re.findall(
+        r'(?:Name|Text) == "([a-z-]+)"', (ROOT / "passes/instrument/Options.cpp").read_text()
+    )
+    yield from (f"pass option: {each}" for each in options)
+
+
+def read(here, fixture, view):
+    path = FIXTURES / f"{fixture}.jitscope"
+    return json.loads(here.jitscope("report", path, "--view", view, "--format=json").stdout)
+
+
+def test_the_public_surface_is_the_one_listed(here):
+    found = {*list_headers(), *list_python(), *list_command(here)}
+    here.write("surface.txt", "".join(f"{line}\n" for line in sorted(found)))
+    listed = set((FIXTURES / "surface.txt").read_text().splitlines())
+    assert listed - found == set(), "these were promised"
+    assert found - listed == set(), f"if these are meant to be public, copy {here.path}/surface.txt"
+
+
+@pytest.mark.parametrize("fixture", [path.stem for path in FIXTURES.glob("*.jitscope")])
+def test_each_format_version_opens_whole(here, fixture):
+    for view, rows in json.loads((FIXTURES / f"{fixture}.json").read_text()).items():
+        found = read(here, fixture, view)["rows"]
+        assert [{field: row[field] for field in rows[0]} for row in found] == rows
+
+
+def test_the_newest_version_has_a_fixture(here):
+    here.profile("")
+    header = json.loads((here.path / "profile.jitscope").read_text().partition("\n")[0])
+    assert (FIXTURES / f"version-{header['version']}.jitscope").exists()
