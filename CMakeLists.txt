@@ -52,6 +52,7 @@ endif()
 add_library(jitscope_protozero INTERFACE)
 target_include_directories(jitscope_protozero SYSTEM INTERFACE ${PROTOZERO_INCLUDE_DIR})
 
+add_subdirectory(schema)
 add_subdirectory(runtime)
 add_subdirectory(utils)
 if(JITSCOPE_BUILD_PASSES)

@@ -48,12 +48,9 @@ substitute("%clangxx", tools / "clang", "--driver-mode=g++", *config.clang_flags
 substitute("%clang", tools / "clang", *config.clang_flags)
 
 # As one translation unit, which compiles five times as fast.
-runtime = sorted((tests.parent / "runtime").glob("*/*.cpp"))
-needs_libraries = ("NativeWrapper", "PythonXla")
-substitute(
-    "%runtime_without_libffi",
-    *(f"-include{file}" for file in runtime if file.stem not in needs_libraries),
-)
+needs_libraries = ("abi/NativeWrapper", "abi/Importers", "importers/")
+runtime = [file for file in config.runtime_sources if not any(map(file.count, needs_libraries))]
+substitute("%runtime_without_libffi", *(f"-include{file}" for file in runtime))
 
 link = [f"-L{build}/lib", f"-Wl,-rpath,{build}/lib"]
 substitute("%profiled", f"-fpass-plugin={build}/lib/JitscopePlugin.so", *link, "-ljitscope_rt")

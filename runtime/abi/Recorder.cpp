@@ -1,20 +1,21 @@
 //===- Recorder.cpp - The C ABI of recorder.h -----------------------------===//
 
 #include "jitscope/recorder.h"
-#include "runtime/abi/Host.h"
 #include "runtime/abi/NativeWrapper.h"
+#include "runtime/abi/host.h"
 #include "runtime/os/AtomicFile.h"
 #include "runtime/os/Clock.h"
-#include "runtime/os/FatalSignals.h"
 #include "runtime/os/Stream.h"
 #include "runtime/process/Guarded.h"
 #include "runtime/process/Process.h"
+#include "runtime/recording/Crashes.h"
 #include "runtime/recording/Handle.h"
 #include "runtime/recording/Keeper.h"
 #include "runtime/support/Roles.h"
 
 #include <cstring>
 
+using namespace jitscope;
 using namespace jitscope::runtime;
 
 /// Guarded, with the mutex held and this thread's compilations at hand. The
@@ -78,14 +79,14 @@ int jitscope_warn(jitscope_recording *Active, const char *Text) noexcept {
 }
 
 char *jitscope_snapshot(jitscope_recording *Active) noexcept {
-  return __jitscope_snapshot_incomplete(Active, "");
+  return __jitscope_snapshot_incomplete(Active, int(Ending::Normal));
 }
 
 char *__jitscope_snapshot_incomplete(jitscope_recording *Active,
-                                     const char *Cause) noexcept {
+                                     int How) noexcept {
   char *Contents = nullptr;
   withRecording(Active, [&](Recording &R) {
-    Contents = strdup(R.format(Cause).c_str());
+    Contents = strdup(R.format(Ending(How)).c_str());
   });
   return Contents;
 }
@@ -104,7 +105,7 @@ int jitscope_keep_saved(jitscope_recording *Active, const char *Path) noexcept {
       keeper::stop(R);
     } else if (!isStream(Path)) {
       keeper::start(R, std::filesystem::absolute(Path), /*IsChild=*/false);
-      catchFatalSignals();
+      saveOnFatalSignals();
     }
   });
 }

@@ -2,6 +2,8 @@
 
 #include "runtime/format/Children.h"
 #include "runtime/format/JsonLine.h"
+#include "schema/Ending.h"
+#include "schema/Message.h"
 
 #include <cstdio>
 #include <optional>
@@ -23,7 +25,8 @@ readWholeFile(const std::filesystem::path &Path) {
 }
 
 void ChildProfiles::appendTo(std::string &Profile) const {
-  constexpr std::string_view End = "{\"type\":\"end\"}\n";
+  std::string End;
+  beginRecord(End, record::End).end();
   // A set, since a listing may show a file twice while it is being replaced.
   std::set<std::filesystem::path> Files;
   std::error_code Missing;
@@ -44,7 +47,9 @@ void ChildProfiles::appendTo(std::string &Profile) const {
     }
     std::optional<std::string> Child = readWholeFile(File);
     if (Child && Child->empty())
-      beginRecord(Profile, "process").text("incomplete", "checkpoint").end();
+      beginRecord(Profile, record::Process)
+          .text(field::Incomplete, EndingNames[size_t(Ending::Checkpoint)])
+          .end();
     else if (Child && Child->ends_with(End))
       Profile += std::string_view(*Child)
                      .substr(0, Child->size() - End.size())
@@ -53,10 +58,9 @@ void ChildProfiles::appendTo(std::string &Profile) const {
       ++Lost;
   }
   if (Lost)
-    beginRecord(Profile, "warning")
-        .text("text", "child processes whose calls are missing, as their "
-                      "profiles were deleted or could not be read: " +
-                          std::to_string(Lost))
+    beginRecord(Profile, record::Warning)
+        .message(field::Text,
+                 Message(Code::ChildrenLost, {std::to_string(Lost)}).pack())
         .end();
   Profile += End;
 }

@@ -1,6 +1,7 @@
 //===- JsonLine.cpp - One record of a profile file ------------------------===//
 
 #include "runtime/format/JsonLine.h"
+#include "schema/Message.h"
 
 #include <bit>
 
@@ -99,6 +100,28 @@ JsonLine &JsonLine::flag(std::string_view Key, bool Value) {
     appendKey(Key);
     Out += "true";
   }
+  return *this;
+}
+
+JsonLine &JsonLine::message(std::string_view Key, std::string_view Packed) {
+  Message Said = Message::unpack(Packed);
+  if (Said.empty() || Said.isText())
+    return optionalText(Key, Packed);
+  appendKey(Key);
+  Out += '[';
+  for (const Phrase &Each : Said.getPhrases()) {
+    Out += Out.back() == '[' ? "{" : ",{";
+    text(field::Code, Each.CodeName);
+    appendKey(field::Arguments);
+    Out += '[';
+    for (const std::string &Argument : Each.Arguments) {
+      if (Out.back() != '[')
+        Out += ',';
+      appendQuoted(Out, Argument);
+    }
+    Out += "]}";
+  }
+  Out += ']';
   return *this;
 }
 

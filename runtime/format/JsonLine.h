@@ -3,6 +3,8 @@
 #ifndef JITSCOPE_RUNTIME_JSONLINE_H
 #define JITSCOPE_RUNTIME_JSONLINE_H
 
+#include "schema/Records.h"
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -26,6 +28,9 @@ public:
   JsonLine &optionalNumber(std::string_view Key, uint64_t Value);
   JsonLine &flag(std::string_view Key, bool Value);
 
+  /// Takes a packed Message, and leaves out an empty one.
+  JsonLine &message(std::string_view Key, std::string_view Packed);
+
   JsonLine &beginObject(std::string_view Key);
   JsonLine &endObject();
 
@@ -38,7 +43,7 @@ private:
 };
 
 inline JsonLine beginRecord(std::string &Out, std::string_view Type) {
-  return JsonLine(Out).text("type", Type);
+  return JsonLine(Out).text(field::Type, Type);
 }
 
 } // namespace jitscope::runtime

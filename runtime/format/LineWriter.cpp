@@ -33,10 +33,10 @@ static void writeBranch(std::string &Out, uint64_t FirstLine, uint64_t Code,
                         uint64_t Count) {
   uint64_t From = (Code - JITSCOPE_BRANCH(0, 0)) / (1U << 16);
   uint64_t To = Code % (1U << 16);
-  beginRecord(Out, "branch")
-      .number("line", FirstLine + From - 1)
-      .optionalNumber("to", To ? FirstLine + To - 1 : 0)
-      .number("count", Count)
+  beginRecord(Out, record::Branch)
+      .number(field::Line, FirstLine + From - 1)
+      .optionalNumber(field::To, To ? FirstLine + To - 1 : 0)
+      .number(field::Count, Count)
       .end();
 }
 
@@ -44,21 +44,22 @@ static void writeSource(std::string &Out, const SourceKey &Key,
                         const Source &Known, const LineCounts &Counts) {
   const auto &[Name, File, FirstLine] = Key;
   auto Starts = Counts.find(0);
-  beginRecord(Out, "source")
-      .text("name", Name)
-      .text("file", File)
-      .number("line", FirstLine)
-      .optionalText("text", Known.Text)
-      .flag("changed", Known.HasChanged)
-      .optionalNumber("starts", Starts == Counts.end() ? 0 : Starts->second)
+  beginRecord(Out, record::Source)
+      .text(field::Name, Name)
+      .text(field::File, File)
+      .number(field::Line, FirstLine)
+      .optionalText(field::Text, Known.Text)
+      .flag(field::Changed, Known.HasChanged)
+      .optionalNumber(field::Starts,
+                      Starts == Counts.end() ? 0 : Starts->second)
       .end();
   for (auto [Line, Count] : Counts)
     if (Line >= JITSCOPE_BRANCH(0, 0))
       writeBranch(Out, FirstLine, Line, Count);
     else if (Line)
-      beginRecord(Out, "line")
-          .number("line", Line)
-          .number("count", Count)
+      beginRecord(Out, record::Line)
+          .number(field::Line, Line)
+          .number(field::Count, Count)
           .end();
 }
 
@@ -69,13 +70,13 @@ void writeLines(std::string &Out, const ProcessSnapshot &Snapshot,
     Wanted = sumByLine(Snapshot, Counts);
   for (size_t I = 0; I < Snapshot.Places.size(); ++I) {
     const Place &P = Snapshot.Places[I];
-    JsonLine Line = beginRecord(Out, "place");
-    Line.number("id", I)
-        .number("function", P.Function)
-        .text("file", P.File)
-        .number("line", P.Line);
+    JsonLine Line = beginRecord(Out, record::Place);
+    Line.number(field::Id, I)
+        .number(field::Function, P.Function)
+        .text(field::File, P.File)
+        .number(field::Line, P.Line);
     if (P.InlinedAt)
-      Line.number("inlined_at", *P.InlinedAt);
+      Line.number(field::InlinedAt, *P.InlinedAt);
     Line.end();
     Wanted.try_emplace(getKey(Snapshot.Functions[P.Function]));
   }

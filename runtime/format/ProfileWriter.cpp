@@ -4,39 +4,13 @@
 #include "runtime/format/JsonLine.h"
 #include "runtime/format/LineWriter.h"
 #include "runtime/format/SpanRecords.h"
-#include "runtime/os/Clock.h"
+#include "runtime/os/System.h"
+#include "runtime/support/Arithmetic.h"
 #include "runtime/support/Roles.h"
 
 #include <algorithm>
-#include <sys/utsname.h>
 
 namespace jitscope::runtime {
-
-static constexpr uint64_t FormatVersion = 1;
-
-static std::string_view getRoleName(uint32_t Role) {
-  constexpr std::pair<uint32_t, std::string_view> Names[] = {
-      {JITSCOPE_ROLE_ENTRY, "entry"},
-      {JITSCOPE_ROLE_LOOP, "loop"},
-      {JITSCOPE_ROLE_INTERNAL, "internal"},
-      {JITSCOPE_ROLE_MODULE, "module"},
-      {JITSCOPE_ROLE_LAUNCHER, "launcher"},
-      {JITSCOPE_ROLE_DISPATCH, "dispatch"},
-      {JITSCOPE_ROLE_REGION, "region"},
-      {JITSCOPE_ROLE_GIL_WAIT, "gil_wait"},
-      {PhaseRole, "phase"},
-      {CollectorRole, "collector"},
-      {PythonRole, "python"},
-      {ProgramRole, "program"},
-      {ScopeRole, "scope"},
-      {KernelRole, "kernel"},
-      {LaunchRole, "launch"},
-      {PassRole, "pass"}};
-  for (auto [Known, Name] : Names)
-    if (Role == Known)
-      return Name;
-  return "body";
-}
 
 static std::string_view getCacheName(int Cache) {
   switch (Cache) {
@@ -51,48 +25,52 @@ static std::string_view getCacheName(int Cache) {
   }
 }
 
+static std::string_view getName(Cause EndedBy) {
+  return EndedBy.How == Ending::Signal ? getSignalName(EndedBy.Signal)
+                                       : EndingNames[size_t(EndedBy.How)];
+}
+
 static void writeProcess(std::string &Out, const ProcessSnapshot &Snapshot) {
-  utsname System{};
-  uname(&System);
-  JsonLine Line = beginRecord(Out, "process");
-  Line.number("pid", Snapshot.SystemId)
-      .text("host", System.nodename)
-      .number("start_ns", Snapshot.StartNs)
-      .number("start_unix_ns", Snapshot.StartUnixNs)
-      .number("wall_ns", Snapshot.WallNs)
-      .number("lost_calls", Snapshot.LostCalls)
-      .number("adding_nodes_ns", Snapshot.AddingNodesNs)
-      .text("clock", HardwareClocks::hasSteadyTicks() ? "ticks" : "monotonic")
-      .flag("sampled_lines", Snapshot.LineModes & JITSCOPE_SAMPLE_LINES)
-      .flag("counted_lines", Snapshot.LineModes & JITSCOPE_COUNT_LINES)
-      .flag("timed_gil_waits", true)
-      .number("counted_ps", Snapshot.Costs.Counted)
-      .number("called_ps", Snapshot.Costs.Called)
-      .number("recursive_ps", Snapshot.Costs.Recursive)
-      .number("unlowered_ps", Snapshot.Costs.Unlowered)
-      .number("timed_ps", Snapshot.Costs.Timed)
-      .number("block_ps", Snapshot.Costs.Block)
-      .optionalText("incomplete", Snapshot.Cause)
-      .optionalNumber("timeline_bytes", Snapshot.TimelineBytes)
-      .optionalNumber("tracing_ns", Snapshot.TracingNs)
-      .optionalNumber("traced_event_ns", Snapshot.TracedEventNs)
-      .beginObject("properties");
+  JsonLine Line = beginRecord(Out, record::Process);
+  Line.number(field::Pid, Snapshot.SystemId)
+      .text(field::Host, getHostName())
+      .number(field::StartNs, Snapshot.StartNs)
+      .number(field::StartUnixNs, Snapshot.StartUnixNs)
+      .number(field::WallNs, Snapshot.WallNs)
+      .number(field::LostCalls, Snapshot.LostCalls)
+      .number(field::AddingNodesNs, Snapshot.AddingNodesNs)
+      .text(field::Clock,
+            HardwareClocks::hasSteadyTicks() ? "ticks" : "monotonic")
+      .flag(field::SampledLines, Snapshot.LineModes & JITSCOPE_SAMPLE_LINES)
+      .flag(field::CountedLines, Snapshot.LineModes & JITSCOPE_COUNT_LINES)
+      .flag(field::TimedGilWaits, true)
+      .number(field::CountedPs, Snapshot.Costs.Counted)
+      .number(field::CalledPs, Snapshot.Costs.Called)
+      .number(field::RecursivePs, Snapshot.Costs.Recursive)
+      .number(field::UnloweredPs, Snapshot.Costs.Unlowered)
+      .number(field::TimedPs, Snapshot.Costs.Timed)
+      .number(field::BlockPs, Snapshot.Costs.Block)
+      .optionalText(field::Incomplete, getName(Snapshot.EndedBy))
+      .optionalNumber(field::TimelineBytes, Snapshot.TimelineBytes)
+      .optionalNumber(field::TracingNs, Snapshot.TracingNs)
+      .optionalNumber(field::TracedEventNs, Snapshot.TracedEventNs)
+      .beginObject(field::Properties);
   for (const auto &[Key, Value] : Snapshot.Properties)
     Line.text(Key, Value);
   Line.endObject().end();
 }
 
 static void writeFunction(std::string &Out, size_t Id, const Function &F) {
-  beginRecord(Out, "function")
-      .number("id", Id)
-      .text("name", F.Name)
-      .optionalText("signature", F.Signature)
-      .optionalText("symbol", F.Symbol)
-      .optionalText("file", F.File)
-      .number("line", F.Line)
-      .text("role", getRoleName(F.Role))
-      .optionalText("skipped", F.Skipped)
-      .flag("called_directly", F.CalledDirectly)
+  beginRecord(Out, record::Function)
+      .number(field::Id, Id)
+      .text(field::Name, F.Name)
+      .optionalText(field::Signature, F.Signature)
+      .optionalText(field::Symbol, F.Symbol)
+      .optionalText(field::File, F.File)
+      .number(field::Line, F.Line)
+      .text(field::Role, describeRole(F.Role).Name)
+      .message(field::Skipped, F.Skipped)
+      .flag(field::CalledDirectly, F.CalledDirectly)
       .end();
 }
 
@@ -115,38 +93,39 @@ static void writeBlocks(std::string &Out, const ProcessSnapshot &Snapshot,
         std::ranges::count(Counts, 0) == std::ssize(Counts))
       continue;
     for (size_t I = 0; I < Counts.size(); ++I)
-      beginRecord(Out, "block")
-          .number("function", Shape.Function)
-          .number("shape", Id)
-          .number("index", I)
-          .text("name", Shape.Blocks[I].Name)
-          .optionalText("file", Shape.Blocks[I].File)
-          .number("line", Shape.Blocks[I].Line)
-          .number("count", Counts[I])
+      beginRecord(Out, record::Block)
+          .number(field::Function, Shape.Function)
+          .number(field::Shape, Id)
+          .number(field::Index, I)
+          .text(field::Name, Shape.Blocks[I].Name)
+          .optionalText(field::File, Shape.Blocks[I].File)
+          .number(field::Line, Shape.Blocks[I].Line)
+          .number(field::Count, Counts[I])
           .end();
   }
 }
 
 static void writeNode(std::string &Out, size_t Id, const NodeSnapshot &N,
                       bool IsOpen) {
-  JsonLine Line = beginRecord(Out, "node");
-  Line.number("id", Id);
+  JsonLine Line = beginRecord(Out, record::Node);
+  Line.number(field::Id, Id);
   if (N.Parent)
-    Line.number("parent", *N.Parent)
-        .number("function", N.Function)
-        .number("calls", N.Calls)
-        .number("timed_calls", N.TimedCalls);
+    Line.number(field::Parent, *N.Parent)
+        .number(field::Function, N.Function)
+        .number(field::Calls, N.Calls)
+        .number(field::TimedCalls, N.TimedCalls);
   if (N.Target != Id)
-    Line.number("folds_into", N.Target);
-  Line.optionalNumber("exact_ns", N.ExactNs)
-      .optionalNumber("shared_ns", N.SharedNs)
-      .optionalNumber("launcher", N.Launcher)
-      .optionalNumber("serves", N.Serves)
-      .flag("estimated", N.IsEstimated)
-      .flag("open", IsOpen);
+    Line.number(field::FoldsInto, N.Target);
+  Line.optionalNumber(field::ExactNs, N.ExactNs)
+      .optionalNumber(field::SharedNs, N.SharedNs)
+      .optionalNumber(field::Launcher, N.Launcher)
+      .optionalNumber(field::Serves, N.Serves)
+      .flag(field::Estimated, N.IsEstimated)
+      .flag(field::Open, IsOpen);
   constexpr std::string_view ExtraNames[Extra::Count] = {
-      "dispatch_ns", "allocations",  "allocated_bytes", "work_ns",
-      "busiest_ns",  "imbalance_ns", "lent_ns"};
+      field::DispatchNs, field::Allocations, field::AllocatedBytes,
+      field::WorkNs,     field::BusiestNs,   field::ImbalanceNs,
+      field::LentNs};
   for (size_t I = 0; I < Extra::Count; ++I)
     Line.optionalNumber(ExtraNames[I], N.Extras[I]);
   Line.end();
@@ -162,22 +141,22 @@ static void writePhases(JsonLine &Line, std::string_view Key,
 
 static void writeCompilation(std::string &Out, size_t Id, const Compilation &C,
                              uint64_t OriginNs) {
-  JsonLine Line = beginRecord(Out, "compilation");
-  Line.number("id", Id)
-      .number("function", C.Function)
-      .optionalText("part", C.Part)
-      .number("start_ns", minusOrZero(C.StartNs, OriginNs));
+  JsonLine Line = beginRecord(Out, record::Compilation);
+  Line.number(field::Id, Id)
+      .number(field::Function, C.Function)
+      .message(field::Part, C.Part)
+      .number(field::StartNs, minusOrZero(C.StartNs, OriginNs));
   if (C.Parent)
-    Line.number("parent", *C.Parent);
+    Line.number(field::Parent, *C.Parent);
   if (C.Result)
-    Line.number("end_ns", minusOrZero(C.EndNs, OriginNs))
-        .text("cache", getCacheName(C.Result->Cache))
-        .optionalText("reason", C.Result->Reason)
-        .optionalText("error", C.Result->Error);
-  Line.flag("unfinished", !C.Result);
-  writePhases(Line, "phases", C.Phases);
+    Line.number(field::EndNs, minusOrZero(C.EndNs, OriginNs))
+        .text(field::Cache, getCacheName(C.Result->Cache))
+        .message(field::Reason, C.Result->Reason)
+        .optionalText(field::Error, C.Result->Error);
+  Line.flag(field::Unfinished, !C.Result);
+  writePhases(Line, field::Phases, C.Phases);
   if (!C.Passes.empty())
-    writePhases(Line, "passes", C.Passes);
+    writePhases(Line, field::Passes, C.Passes);
   Line.end();
 }
 
@@ -185,31 +164,31 @@ static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
                         uint64_t OriginNs) {
   if (!IsMain && T.Nodes.empty() && T.Compilations.empty() && T.Spans.empty())
     return;
-  beginRecord(Out, "thread")
-      .number("tid", T.SystemId)
-      .flag("main", IsMain)
-      .number("missed_exits", T.MissedExits)
-      .optionalNumber("dropped_outermost", T.Dropped.Outermost)
-      .optionalNumber("dropped_inner", T.Dropped.Inner)
-      .optionalNumber("dropped_activities", T.Dropped.Activities)
-      .optionalNumber("overflow_calls", T.OverflowCalls)
-      .optionalNumber("overlap_ns", T.OverlapNs)
+  beginRecord(Out, record::Thread)
+      .number(field::Tid, T.SystemId)
+      .flag(field::Main, IsMain)
+      .number(field::MissedExits, T.MissedExits)
+      .optionalNumber(field::DroppedOutermost, T.Dropped.Outermost)
+      .optionalNumber(field::DroppedInner, T.Dropped.Inner)
+      .optionalNumber(field::DroppedActivities, T.Dropped.Activities)
+      .optionalNumber(field::OverflowCalls, T.OverflowCalls)
+      .optionalNumber(field::OverlapNs, T.OverlapNs)
       .end();
   for (size_t I = 0; I < T.Nodes.size(); ++I)
     writeNode(Out, I, T.Nodes[I], T.OpenNode == I);
   for (const auto &[Where, Total] : T.Samples)
-    beginRecord(Out, "sample")
-        .number("owner", Where.first)
-        .number("node", Where.second)
-        .number("count", Total.Count)
-        .number("weight_ns", Total.WeightNs)
+    beginRecord(Out, record::Sample)
+        .number(field::Owner, Where.first)
+        .number(field::Node, Where.second)
+        .number(field::Count, Total.Count)
+        .number(field::WeightNs, Total.WeightNs)
         .end();
   for (const auto &[Where, Total] : T.LineSamples)
-    beginRecord(Out, "line_sample")
-        .number("node", Where.first)
-        .number("place", Where.second)
-        .number("count", Total.Count)
-        .number("weight_ns", Total.WeightNs)
+    beginRecord(Out, record::LineSample)
+        .number(field::Node, Where.first)
+        .number(field::Place, Where.second)
+        .number(field::Count, Total.Count)
+        .number(field::WeightNs, Total.WeightNs)
         .end();
   for (size_t I = 0; I < T.Compilations.size(); ++I)
     writeCompilation(Out, I, T.Compilations[I], OriginNs);
@@ -224,13 +203,13 @@ std::string formatProfile(const ProcessSnapshot &Snapshot) {
   std::string Out;
   Out.reserve(Bytes);
   JsonLine(Out)
-      .text("format", "jitscope")
-      .number("version", FormatVersion)
-      .text("producer", "jitscope " JITSCOPE_VERSION)
+      .text(field::Format, FormatName)
+      .number(field::Version, NewestVersion)
+      .text(field::Producer, "jitscope " JITSCOPE_VERSION)
       .end();
   writeProcess(Out, Snapshot);
   for (const std::string &Warning : Snapshot.Warnings)
-    beginRecord(Out, "warning").text("text", Warning).end();
+    beginRecord(Out, record::Warning).message(field::Text, Warning).end();
   for (size_t I = 0; I < Snapshot.Functions.size(); ++I)
     writeFunction(Out, I, Snapshot.Functions[I]);
   BlockCounts Counts = sumOverThreads(Snapshot);
@@ -239,7 +218,7 @@ std::string formatProfile(const ProcessSnapshot &Snapshot) {
   for (size_t I = 0; I < Snapshot.Threads.size(); ++I)
     writeThread(Out, Snapshot.Threads[I], I == Snapshot.MainThread,
                 Snapshot.StartNs);
-  beginRecord(Out, "end").end();
+  beginRecord(Out, record::End).end();
   return Out;
 }
 

@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_RUNTIME_PROFILEWRITER_H
 #define JITSCOPE_RUNTIME_PROFILEWRITER_H
 
-#include "runtime/recording/Recording.h"
+#include "runtime/snapshot/ProcessSnapshot.h"
 
 namespace jitscope::runtime {
 

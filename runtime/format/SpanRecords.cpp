@@ -2,7 +2,7 @@
 
 #include "runtime/format/SpanRecords.h"
 #include "runtime/format/JsonLine.h"
-#include "runtime/os/Clock.h"
+#include "runtime/support/Arithmetic.h"
 
 namespace jitscope::runtime {
 
@@ -15,14 +15,14 @@ void writeSpans(std::string &Out, const ThreadSnapshot &T, uint64_t OriginNs) {
   auto Flush = [&](std::string_view Type) {
     if (!Numbers.empty())
       beginRecord(Out, Type)
-          .number("start_ns", BaseNs)
-          .numbers("list", Numbers)
+          .number(field::StartNs, BaseNs)
+          .numbers(field::List, Numbers)
           .end();
     Numbers.clear();
   };
 
   for (bool OfActivities : {false, true}) {
-    std::string_view Type = OfActivities ? "activities" : "spans";
+    std::string_view Type = OfActivities ? record::Activities : record::Spans;
     for (const Span &S : T.Spans) {
       if (bool(S.Flags & Span::IsActivity) != OfActivities)
         continue;

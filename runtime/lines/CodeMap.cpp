@@ -33,85 +33,69 @@ static void markAsCode(uintptr_t Start, uintptr_t End) {
     getPageFlag(Page) = true;
 }
 
-bool CodeMap::add(const jitscope_code &Described, uintptr_t Start) {
-  Section Added{
-      .End = Start + Described.size,
-      .Ranges = {Described.ranges, Described.ranges + Described.range_count}};
-  // So that no place moves once another points to it.
-  Added.Places.reserve(Described.place_count);
-  for (const jitscope_place &P :
-       std::span(Described.places, Described.place_count)) {
-    if (!P.function || P.inlined_at > Added.Places.size())
-      return false;
-    auto [In, IsNew] = Added.Functions.try_emplace(P.function);
-    if (IsNew)
-      In->second = Function::copy(*P.function);
-    Added.Places.push_back(
-        {&In->second, copyOrEmpty(P.file), P.line,
-         P.inlined_at ? &Added.Places[P.inlined_at - 1] : nullptr});
-  }
-  if (std::ranges::any_of(Added.Ranges, [&](jitscope_range R) {
-        return R.place > Added.Places.size();
-      }))
-    return false;
-
-  auto Stale = Sections.lower_bound(Added.End);
-  while (Stale != Sections.begin() && std::prev(Stale)->second.End > Start)
+void CodeMap::codeLoaded(const std::shared_ptr<const LoadedCode> &Code) {
+  auto Stale = Sections.lower_bound(Code->End);
+  while (Stale != Sections.begin() &&
+         std::prev(Stale)->second.Code->End > Code->Start)
     Sections.erase(std::prev(Stale));
-  if (!Added.Places.empty()) {
-    markAsCode(Start, Added.End);
-    Sections.emplace(Start, std::move(Added));
+  if (!Code->Places.empty()) {
+    markAsCode(Code->Start, Code->End);
+    Sections.emplace(Code->Start, Section{Code});
   }
-  return true;
 }
 
-CodeMap::KnownPlace *CodeMap::find(uintptr_t Address) {
+std::optional<CodeMap::KnownPlace> CodeMap::find(uintptr_t Address) {
   auto After = Sections.upper_bound(Address);
-  if (After == Sections.begin() || std::prev(After)->second.End <= Address)
-    return nullptr;
-  auto &[Start, Found] = *std::prev(After);
-  auto Next = std::ranges::upper_bound(Found.Ranges, Address - Start, {},
-                                       &jitscope_range::offset);
-  uint32_t Number = Next == Found.Ranges.begin() ? 0 : std::prev(Next)->place;
-  return Number ? &Found.Places[Number - 1] : nullptr;
+  if (After == Sections.begin())
+    return std::nullopt;
+  Section &Found = std::prev(After)->second;
+  if (std::optional<uint32_t> Index = Found.Code->findPlace(Address))
+    return KnownPlace{&Found, *Index};
+  return std::nullopt;
 }
 
 /// Calls that have returned leave their return addresses behind, in the parts
 /// of newer frames that nothing has written to yet. The tree tells them apart.
-bool CodeMap::canBeOnStack(const KnownPlace &Call,
-                           const Function *Running) const {
+bool CodeMap::canBeOnStack(KnownPlace Call, const Function *Running) const {
+  const LoadedCode &Code = *Call.In->Code;
   bool IsUnprobed = true;
-  for (const KnownPlace *P = &Call; P && Running; P = P->InlinedAt) {
+  for (std::optional<uint32_t> I = Call.Index; I && Running;
+       I = Code.Places[*I].InlinedAt) {
+    const Function &In = Code.Functions[Code.Places[*I].Function];
     // Not by line, as a launcher has that of its loop.
-    if (P->In->Name == Running->Name && P->In->File == Running->File)
+    if (In.Name == Running->Name && In.File == Running->File)
       return true;
-    IsUnprobed &= !P->In->Skipped.empty() || Functions.isSkipped(*P->In);
+    IsUnprobed &= !In.Skipped.empty() || Functions.isSkipped(In);
   }
   return IsUnprobed;
 }
 
-uint32_t CodeMap::markSampled(KnownPlace &Known) {
-  std::vector<KnownPlace *> Chain;
-  for (KnownPlace *P = &Known; P; P = P->InlinedAt)
-    Chain.push_back(P);
+uint32_t CodeMap::markSampled(KnownPlace Known) {
+  const LoadedCode &Code = *Known.In->Code;
+  std::vector<uint32_t> Chain;
+  for (std::optional<uint32_t> I = Known.Index; I;
+       I = Code.Places[*I].InlinedAt)
+    Chain.push_back(*I);
   std::optional<uint32_t> Outer;
-  for (KnownPlace *P : std::views::reverse(Chain)) {
-    if (!P->Sampled) {
-      Sampled.push_back({Functions.intern(*P->In, !P->In->Skipped.empty()),
-                         P->File, P->Line, Outer});
-      P->Sampled = Sampled.size() - 1;
+  for (uint32_t I : std::views::reverse(Chain)) {
+    if (!Known.In->SampledAs.contains(I)) {
+      const LoadedCode::Place &P = Code.Places[I];
+      const Function &In = Code.Functions[P.Function];
+      Sampled.push_back(
+          {Functions.intern(In, !In.Skipped.empty()), P.File, P.Line, Outer});
+      Known.In->SampledAs[I] = Sampled.size() - 1;
     }
-    Outer = P->Sampled;
+    Outer = Known.In->SampledAs[I];
   }
   return Outer.value_or(0);
 }
 
 std::optional<uint32_t> CodeMap::locate(std::span<const uintptr_t> Addresses,
                                         const Function *Running) {
-  if (KnownPlace *Executing = find(Addresses.front()))
+  if (std::optional<KnownPlace> Executing = find(Addresses.front()))
     return markSampled(*Executing);
   for (uintptr_t Return : Addresses.subspan(1))
-    if (KnownPlace *Call = find(Return - 1);
+    if (std::optional<KnownPlace> Call = find(Return - 1);
         Call && canBeOnStack(*Call, Running))
       return markSampled(*Call);
   return std::nullopt;

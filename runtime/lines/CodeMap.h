@@ -3,8 +3,7 @@
 #ifndef JITSCOPE_RUNTIME_CODEMAP_H
 #define JITSCOPE_RUNTIME_CODEMAP_H
 
-#include "jitscope/lines.h"
-#include "runtime/tree/FunctionTable.h"
+#include "runtime/lines/LoadedCode.h"
 
 #include <optional>
 #include <span>
@@ -23,12 +22,11 @@ struct Place {
 bool mayBeCode(uintptr_t Address);
 
 /// Callers hold the process's mutex.
-class CodeMap {
+class CodeMap final : public CodeListener {
 public:
   explicit CodeMap(FunctionTable &Functions) : Functions(Functions) {}
 
-  /// Returns false if its indices are out of range.
-  bool add(const jitscope_code &Described, uintptr_t Start);
+  void codeLoaded(const std::shared_ptr<const LoadedCode> &Code) override;
 
   /// Takes a program counter, and then words from the stack that may be return
   /// addresses. \p Running is the innermost probed function, if there is one.
@@ -39,24 +37,20 @@ public:
   const std::vector<Place> &getSampled() const { return Sampled; }
 
 private:
-  /// Most places are never sampled, and those stay out of the profile.
-  struct KnownPlace {
-    const Function *In;
-    std::string File;
-    uint32_t Line;
-    KnownPlace *InlinedAt;
-    std::optional<uint32_t> Sampled;
-  };
   struct Section {
-    uintptr_t End = 0;
-    std::map<const jitscope_function *, Function> Functions;
-    std::vector<KnownPlace> Places;
-    std::vector<jitscope_range> Ranges;
+    std::shared_ptr<const LoadedCode> Code;
+    /// By the code's own index of a place, its index in Sampled. Most places
+    /// are never sampled, and those stay out of the profile.
+    std::map<uint32_t, uint32_t> SampledAs;
+  };
+  struct KnownPlace {
+    Section *In;
+    uint32_t Index;
   };
 
-  KnownPlace *find(uintptr_t Address);
-  bool canBeOnStack(const KnownPlace &Call, const Function *Running) const;
-  uint32_t markSampled(KnownPlace &Known);
+  std::optional<KnownPlace> find(uintptr_t Address);
+  bool canBeOnStack(KnownPlace Call, const Function *Running) const;
+  uint32_t markSampled(KnownPlace Known);
 
   FunctionTable &Functions;
   std::map<uintptr_t, Section> Sections;

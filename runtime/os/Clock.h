@@ -15,11 +15,6 @@ inline uint64_t now(clockid_t Clock = CLOCK_MONOTONIC) {
   return (uint64_t(Time.tv_sec) * 1'000'000'000) + uint64_t(Time.tv_nsec);
 }
 
-/// A difference of figures that were read at slightly different moments.
-inline uint64_t minusOrZero(uint64_t Later, uint64_t Earlier) {
-  return Later > Earlier ? Later - Earlier : 0;
-}
-
 } // namespace jitscope::runtime
 
 #endif

@@ -1,26 +1,23 @@
 //===- CpuTimer.cpp - Samples of one thread's program counter -------------===//
 
 #include "runtime/os/CpuTimer.h"
-#include "runtime/lines/CodeMap.h"
 #include "runtime/os/Clock.h"
-#include "runtime/process/Thread.h"
 
 #include <algorithm>
 #include <bit>
 #include <cerrno>
 #include <sys/resource.h>
+#include <ucontext.h>
 #include <utility>
 
 namespace jitscope::runtime {
 
+static CpuTimer::Handler OnTick;
+
 static void onSignal(int, siginfo_t *Info, void *Context) {
-  Thread *Self = Locals.Recorded;
-  if (!Self || Info->si_code != SI_TIMER)
-    return;
   int SavedErrno = errno;
-  if (CpuTimer *Timer = Self->getTimer();
-      Timer && Timer == Info->si_value.sival_ptr)
-    Timer->add(*static_cast<ucontext_t *>(Context), Locals.Current);
+  if (Info->si_code == SI_TIMER)
+    OnTick(static_cast<const CpuTimer *>(Info->si_value.sival_ptr), Context);
   errno = SavedErrno;
 }
 
@@ -37,7 +34,9 @@ static bool tryToClaim(int Signal) {
   return sigaction(Signal, &Action, nullptr) == 0;
 }
 
-int claimSignal() {
+int CpuTimer::claimSignal(Handler Ticked) {
+  if (!OnTick)
+    OnTick = Ticked;
   // A stray one of these is ignored, where most signals would end the program.
   for (int Signal : {SIGURG, SIGWINCH})
     if (tryToClaim(Signal))
@@ -126,16 +125,17 @@ uint64_t CpuTimer::weighSample() {
 
 // It reads other functions' frames, padding and all.
 __attribute__((no_sanitize("address", "thread"))) void
-CpuTimer::add(const ucontext_t &Context, const jitscope_node *Current) {
+CpuTimer::add(const void *Context, const jitscope_node *Current,
+              bool (*MayBeCode)(uintptr_t)) {
   uint64_t WeightNs = weighSample();
-  if (Current == &Sentinel || !static_cast<const Node *>(Current)->IsJitted ||
-      Added - Taken == Ring.size())
+  if (!Current || Added - Taken == Ring.size())
     return;
 
-  Registers Saved = readRegisters(Context.uc_mcontext);
+  Registers Saved =
+      readRegisters(static_cast<const ucontext_t *>(Context)->uc_mcontext);
   CpuSample &Sample = Ring[Added % Ring.size()];
   Sample = {Current, WeightNs, {Saved.Counter}, 1};
-  if (mayBeCode(Saved.Link))
+  if (MayBeCode(Saved.Link))
     Sample.Addresses[Sample.Count++] = Saved.Link;
   // A fibre's stack, or a signal's, has bounds that we do not know.
   if (Saved.Stack >= StackLow && Saved.Stack < StackHigh) {
@@ -144,7 +144,7 @@ CpuTimer::add(const ucontext_t &Context, const jitscope_node *Current) {
     const uintptr_t *End =
         Word + (std::min(StackHigh - Saved.Stack, MaxBytes) / sizeof(*Word));
     for (; Word < End && Sample.Count < Sample.Addresses.size(); ++Word)
-      if (mayBeCode(*Word))
+      if (MayBeCode(*Word))
         Sample.Addresses[Sample.Count++] = *Word;
   }
   ++Added;

@@ -18,13 +18,8 @@
 #include <ctime>
 #include <optional>
 #include <pthread.h>
-#include <ucontext.h>
 
 namespace jitscope::runtime {
-
-/// Returns a signal that has our handler, or 0 if the program uses them all.
-/// The program may take it over at any time, so ask again now and then.
-int claimSignal();
 
 struct CpuSample {
   const jitscope_node *Current = nullptr;
@@ -37,6 +32,14 @@ struct CpuSample {
 /// Apart from the handler, callers hold the process's mutex.
 class CpuTimer {
 public:
+  /// Runs in a signal handler, on the timer's thread. \p Sender may have been
+  /// deleted since it sent the signal.
+  using Handler = void (*)(const CpuTimer *Sender, const void *Context);
+
+  /// Returns a signal that has our handler, or 0 if the program uses them all.
+  /// The program may take it over at any time, so ask again now and then.
+  static int claimSignal(Handler Ticked);
+
   CpuTimer(pthread_t Handle, pid_t SystemId);
   CpuTimer(const CpuTimer &) = delete;
   CpuTimer &operator=(const CpuTimer &) = delete;
@@ -45,8 +48,10 @@ public:
   bool start(int Signal);
   void stop();
 
-  /// For the handler.
-  void add(const ucontext_t &Context, const jitscope_node *Current);
+  /// For the handler. With a null \p Current, the tick makes no sample. Words
+  /// on the stack are kept if \p MayBeCode accepts them.
+  void add(const void *Context, const jitscope_node *Current,
+           bool (*MayBeCode)(uintptr_t));
   std::optional<CpuSample> take();
 
 private:

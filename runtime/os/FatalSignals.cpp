@@ -1,12 +1,14 @@
-//===- FatalSignals.cpp - Saving when a signal ends the program -----------===//
+//===- FatalSignals.cpp - The signals that end a program -----------------===//
 
 #include "runtime/os/FatalSignals.h"
 #include "runtime/os/StopTheWorld.h"
-#include "runtime/recording/Keeper.h"
 
+#include <atomic>
+#include <cerrno>
 #include <charconv>
 #include <csignal>
 #include <cstring>
+#include <string_view>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <utility>
@@ -25,18 +27,11 @@ struct DeferredSignal {
   pid_t Owner;
   int Number;
 };
-
-struct Announcement {
-  const Console *Shown;
-  const char *Path;
-  pid_t Owner;
-};
 } // namespace
 
 /// By number.
 static FatalSignal FatalSignals[NSIG];
-static Announcement Announced;
-static constinit std::atomic<bool> CatchesFatalSignals = false;
+static constinit std::atomic<void (*)(int)> BeforeDying = nullptr;
 
 static constinit thread_local bool IsForking
     __attribute__((tls_model("initial-exec"))) = false;
@@ -54,14 +49,6 @@ void deliverFatalSignals() {
 static bool isCrash(int Number) {
   return Number == SIGSEGV || Number == SIGBUS || Number == SIGILL ||
          Number == SIGFPE || Number == SIGABRT;
-}
-
-static void announce(const char *Cause, int Error) {
-  if (Announced.Shown && Announced.Owner == getpid() && Error != ESRCH)
-    Announced.Shown->say({"jitscope: ", Cause,
-                          Error ? "; could not save the profile to "
-                                : "; saved the profile so far to ",
-                          Announced.Path, "\n"});
 }
 
 /// Delivers it at once, ahead of any signal that has come in the meantime.
@@ -88,7 +75,7 @@ static void saveAndDie(int Number, siginfo_t *Details, void *) {
   int SavedErrno = errno;
   if (!IsForking) {
     haltOtherThreads();
-    announce(Caught.Name, keeper::saveBeforeDying(Caught.Name));
+    BeforeDying.load()(Number);
   }
   sigaction(Number, &Caught.Earlier, nullptr);
   // A fault comes again by itself, with its details.
@@ -119,8 +106,10 @@ static void nameFatalSignals() {
   }
 }
 
-void catchFatalSignals(bool AlsoHandledCrashes) {
-  if (!CatchesFatalSignals.exchange(true))
+const char *getSignalName(int Number) { return FatalSignals[Number].Name; }
+
+void catchFatalSignals(void (*Save)(int Number), bool AlsoHandledCrashes) {
+  if (!BeforeDying.exchange(Save))
     nameFatalSignals();
   struct sigaction Ours = {};
   Ours.sa_sigaction = saveAndDie;
@@ -138,22 +127,18 @@ void catchFatalSignals(bool AlsoHandledCrashes) {
                                       Now.sa_sigaction != saveAndDie))
       sigaction(Number, &Ours, &FatalSignals[Number].Earlier);
   }
-  addSignalStack();
-}
-
-void announceFatalSignals(const Console *Shown, const char *Path) {
-  Announced = {Shown, Path, getpid()};
 }
 
 static void (*InterruptHandler)(int);
+static void (*BeforeInterrupt)();
 
 static void noteInterrupt(int Number) {
-  if (Thread *Self = Locals.Recorded)
-    publish(Self->InterruptedIn, static_cast<const Node *>(Locals.Current));
+  BeforeInterrupt();
   InterruptHandler(Number);
 }
 
-void watchInterrupts() {
+void watchInterrupts(void (*Note)()) {
+  BeforeInterrupt = Note;
   struct sigaction Action;
   sigaction(SIGINT, nullptr, &Action);
   if ((Action.sa_flags & SA_SIGINFO) || Action.sa_handler == SIG_DFL ||
@@ -165,28 +150,27 @@ void watchInterrupts() {
 
 static constexpr size_t SignalStackBytes = size_t(256) * 1024;
 
-void addSignalStack() {
+void SignalStack::install() {
   stack_t Stack;
-  if (!CatchesFatalSignals || !Locals.Recorded ||
-      sigaltstack(nullptr, &Stack) != 0 || !(Stack.ss_flags & SS_DISABLE))
+  if (sigaltstack(nullptr, &Stack) != 0 || !(Stack.ss_flags & SS_DISABLE))
     return;
-  void *Memory = mmap(nullptr, SignalStackBytes, PROT_READ | PROT_WRITE,
+  void *Mapped = mmap(nullptr, SignalStackBytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-  if (Memory == MAP_FAILED)
+  if (Mapped == MAP_FAILED)
     return;
-  Locals.Recorded->SignalStack = Memory;
+  Memory = Mapped;
   Stack = {.ss_sp = Memory, .ss_size = SignalStackBytes};
   sigaltstack(&Stack, nullptr);
 }
 
-void removeSignalStack() {
-  void *Memory = std::exchange(Locals.Recorded->SignalStack, nullptr);
+void SignalStack::remove() {
+  void *Ours = std::exchange(Memory, nullptr);
   stack_t Stack;
-  if (!Memory || sigaltstack(nullptr, &Stack) != 0)
+  if (!Ours || sigaltstack(nullptr, &Stack) != 0)
     return;
   Stack.ss_flags = SS_DISABLE;
-  if (Stack.ss_sp != Memory || sigaltstack(&Stack, nullptr) == 0)
-    munmap(Memory, SignalStackBytes);
+  if (Stack.ss_sp != Ours || sigaltstack(&Stack, nullptr) == 0)
+    munmap(Ours, SignalStackBytes);
 }
 
 } // namespace jitscope::runtime

@@ -1,31 +1,38 @@
-//===- FatalSignals.h - Saving when a signal ends the program ---*- C++ -*-===//
+//===- FatalSignals.h - The signals that end a program ----------*- C++ -*-===//
 
 #ifndef JITSCOPE_RUNTIME_FATALSIGNALS_H
 #define JITSCOPE_RUNTIME_FATALSIGNALS_H
 
-#include "runtime/os/Console.h"
-
 namespace jitscope::runtime {
 
 /// Takes the signals that would end the process, and have no handler. Each then
-/// saves the kept recording, and ends the process as it would have. With
-/// \p AlsoHandledCrashes, the handlers of crashes run after ours.
-void catchFatalSignals(bool AlsoHandledCrashes = false);
+/// halts the other threads, calls \p Save, and ends the process as it would
+/// have. With \p AlsoHandledCrashes, the handlers of crashes run after ours.
+void catchFatalSignals(void (*Save)(int Number), bool AlsoHandledCrashes);
 
-/// Tells the user of such a profile, unless \p Shown is null. Both must last.
-void announceFatalSignals(const Console *Shown, const char *Path);
+/// As in "SIGTERM", for a signal that has been caught.
+const char *getSignalName(int Number);
 
-/// Between these, the calling thread has paused the keeper, so it cannot wait
-/// for it. A signal mask would pass to the processes that the program starts.
+/// For a thread that cannot save just now, as it is forking. Between these two,
+/// a fatal signal that reaches it waits. Blocking the signals would not do,
+/// since the programs that the child starts would inherit that.
 void deferFatalSignals();
 void deliverFatalSignals();
 
-/// Notes where each Ctrl-C finds its thread, before the program's handler runs.
-void watchInterrupts();
+/// Calls \p Note at each Ctrl-C, before the program's own handler.
+void watchInterrupts(void (*Note)());
 
-/// A handler needs a stack of its own when the thread's has overflowed.
-void addSignalStack();
-void removeSignalStack();
+/// A handler needs a stack of its own when the thread's has overflowed. Only
+/// the thread itself may call these.
+class SignalStack {
+public:
+  /// Does nothing if the thread has one already.
+  void install();
+  void remove();
+
+private:
+  void *Memory = nullptr;
+};
 
 } // namespace jitscope::runtime
 

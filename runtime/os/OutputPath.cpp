@@ -2,9 +2,9 @@
 
 #include "runtime/os/OutputPath.h"
 #include "runtime/os/Stream.h"
+#include "runtime/os/System.h"
 
 #include <cstring>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 namespace jitscope::runtime {
@@ -19,15 +19,10 @@ static std::string findRank() {
       "nor $RANK gives one");
 }
 
-static std::string findHost() {
-  utsname System{};
-  uname(&System);
-  return System.nodename;
-}
-
-std::filesystem::path resolveOutputPath(std::string Pattern) {
+std::filesystem::path resolveOutputPath(std::string Pattern,
+                                        const std::string &What) {
   constexpr std::pair<std::string_view, std::string (*)()> Placeholders[] = {
-      {"{host}", findHost},
+      {"{host}", getHostName},
       {"{pid}", [] { return std::to_string(getpid()); }},
       {"{rank}", findRank}};
   for (auto [Name, Find] : Placeholders)
@@ -42,7 +37,7 @@ std::filesystem::path resolveOutputPath(std::string Pattern) {
   errno = EISDIR;
   if (is_directory(Existing) ||
       access((IsStream ? Path : Path.parent_path() / ".").c_str(), W_OK) != 0)
-    throw std::runtime_error("cannot write " + Pattern + ": " +
+    throw std::runtime_error("cannot write " + What + " to " + Pattern + ": " +
                              strerror(errno));
   return Path;
 }

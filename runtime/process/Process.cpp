@@ -1,13 +1,10 @@
 //===- Process.cpp - The state that all threads share ---------------------===//
 
 #include "runtime/process/Process.h"
-#include "runtime/lines/LineSampling.h"
 #include "runtime/os/Clock.h"
-#include "runtime/os/FatalSignals.h"
-#include "runtime/recording/Keeper.h"
+#include "runtime/os/System.h"
 
 #include <system_error>
-#include <unistd.h>
 #include <utility>
 
 namespace jitscope::runtime {
@@ -35,6 +32,12 @@ Process::Process() {
                                }));
 }
 
+void Process::addObserver(ThreadObserver &Added) {
+  Added.Next = FirstObserver;
+  while (!FirstObserver.compare_exchange_weak(Added.Next, &Added)) {
+  }
+}
+
 [[gnu::noinline]] Thread &Process::getThisThread() {
   if (Locals.Recorded)
     return *Locals.Recorded;
@@ -54,9 +57,8 @@ Process::Process() {
     Locals.Recorded->takeOver(Locals.Current, now());
   }
   LiveThreads.push_back(Locals.Recorded);
-  Sampling.update();
-  addSignalStack();
-  keeper::followThreads();
+  for (ThreadObserver *Each = FirstObserver; Each; Each = Each->Next)
+    Each->threadStarted(*Locals.Recorded);
   return *Locals.Recorded;
 }
 
@@ -97,8 +99,9 @@ void Process::onThreadEnd(void *Self) {
   auto &Shared = *static_cast<Process *>(Self);
   Thread &Ended = *Locals.Recorded;
   std::scoped_lock Lock(Shared.Mutex);
-  stopSamplingLines(Shared, Ended);
-  Ended.removeTimer();
+  std::erase(Shared.LiveThreads, &Ended);
+  for (ThreadObserver *Each = Shared.FirstObserver; Each; Each = Each->Next)
+    Each->threadEnding(Ended);
   uint64_t Now = Ended.EndedNs = now();
   Ended.TakingTurns.endWaits(Now);
   Ended.Tree.charge(Now);
@@ -106,11 +109,7 @@ void Process::onThreadEnd(void *Self) {
   if (Ended.Spans.getFollowed() != ActiveTimeline)
     Ended.Spans.follow(nullptr);
   Ended.Tree.close();
-  std::erase(Shared.LiveThreads, &Ended);
   Shared.offerForReuse(Ended);
-  removeSignalStack();
-  if (Shared.LiveThreads.empty())
-    keeper::followThreads();
   Locals.Current = &Sentinel;
   Locals.Recorded = nullptr;
 }
@@ -122,23 +121,12 @@ void Process::forgetOtherThreads() {
       T->Tree.close();
   }
   std::erase_if(LiveThreads, [](Thread *T) { return T != Locals.Recorded; });
-  // A child has none of its parent's timers.
-  if (Thread *Self = Locals.Recorded) {
-    Self->SystemId = Self->LiveId = gettid();
-    Self->removeTimer();
-  }
-  Sampling.resetAfterFork();
+  if (Thread *Self = Locals.Recorded)
+    Self->SystemId = Self->LiveId = getThreadId();
+  for (ThreadObserver *Each = FirstObserver; Each; Each = Each->Next)
+    Each->forked();
   while (TimelineUsers > 0)
     removeTimelineUser();
-}
-
-void waitUntilGone(pid_t ThreadId) {
-  // Bounded, as the id may have gone to a new thread.
-  constexpr uint64_t LongestNs = 100'000'000;
-  for (uint64_t StartNs = now(); ThreadId && ThreadId != gettid() &&
-                                 now() - StartNs < LongestNs &&
-                                 tgkill(getpid(), ThreadId, 0) == 0;)
-    sched_yield();
 }
 
 } // namespace jitscope::runtime

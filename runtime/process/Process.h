@@ -3,10 +3,7 @@
 #ifndef JITSCOPE_RUNTIME_PROCESS_H
 #define JITSCOPE_RUNTIME_PROCESS_H
 
-#include "runtime/lines/CodeMap.h"
-#include "runtime/lines/SourceTable.h"
 #include "runtime/os/UninterruptedMutex.h"
-#include "runtime/process/Sampler.h"
 #include "runtime/process/Thread.h"
 #include "runtime/tree/FunctionTable.h"
 
@@ -16,6 +13,27 @@
 #include <pthread.h>
 
 namespace jitscope::runtime {
+
+/// Lets the parts above the process follow its threads, without the process
+/// knowing of them. The mutex is held during each call.
+class ThreadObserver {
+public:
+  /// These two run on the thread itself. It is in LiveThreads during the first,
+  /// and not during the second.
+  virtual void threadStarted(Thread &) {}
+  virtual void threadEnding(Thread &) {}
+  /// In a forked child, which has only the calling thread.
+  virtual void forked() {}
+
+protected:
+  /// An observer lasts as long as the process.
+  ThreadObserver() = default;
+  ~ThreadObserver() = default;
+
+private:
+  friend struct Process;
+  ThreadObserver *Next = nullptr;
+};
 
 /// Probes record whether or not anyone is listening, and a recording is the
 /// difference between two looks at this state. Nothing is ever reset or freed,
@@ -29,6 +47,9 @@ struct Process {
 
   /// Never destroyed: probes may run during and after static destruction.
   static Process &get();
+
+  /// The caller may hold the mutex, or not.
+  void addObserver(ThreadObserver &Added);
 
   /// The calling thread's record, which is created on first use.
   Thread &getThisThread();
@@ -56,15 +77,9 @@ struct Process {
   UninterruptedMutex Mutex;
   FunctionTable Functions;
   BlockTable Blocks;
-  CodeMap Code{Functions};
-  SourceTable Sources;
-  /// A sum of jitscope_line_mode.
-  int LineModes = 0;
-  uint64_t LineSamplingFailures = 0;
   std::deque<Thread> Threads;
   /// The threads that have not ended.
   std::vector<Thread *> LiveThreads;
-  Sampler Sampling{*this};
   std::vector<Thread *> Reusable;
   std::atomic<uint64_t> NodeCount = 0;
   std::atomic<uint64_t> AddingNodesNs = 0;
@@ -77,13 +92,11 @@ private:
   void forgetOtherThreads();
   bool followNewTimeline(Thread &Self);
 
+  std::atomic<ThreadObserver *> FirstObserver = nullptr;
   std::shared_ptr<Timeline> SharedTimeline;
   unsigned TimelineUsers = 0;
   pthread_key_t ThreadEndKey = 0;
 };
-
-/// A thread is still listed in /proc for a moment after it has ended.
-void waitUntilGone(pid_t ThreadId);
 
 /// Calls that no tree could take: see RuntimeScope.
 extern constinit std::atomic<uint64_t> LostCalls;

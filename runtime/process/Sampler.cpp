@@ -1,18 +1,20 @@
 //===- Sampler.cpp - The thread that times counted nodes ------------------===//
 
 #include "runtime/process/Sampler.h"
-#include "runtime/lines/LineSampling.h"
 #include "runtime/os/Clock.h"
-#include "runtime/process/Process.h"
+#include "runtime/os/System.h"
 
 #include <algorithm>
 #include <random>
-#include <sched.h>
 #include <thread>
-#include <unistd.h>
 #include <utility>
 
 namespace jitscope::runtime {
+
+Sampler &Sampler::get() {
+  static auto *Instance = new Sampler;
+  return *Instance;
+}
 
 bool Sampler::addRecording() {
   ++Recordings;
@@ -31,16 +33,31 @@ void Sampler::removeRecording() {
   update();
 }
 
+void Sampler::offerJob(SamplerJob &Job) {
+  if (std::ranges::count(Jobs, &Job) == 0)
+    Jobs.push_back(&Job);
+  update();
+}
+
+/// A child has neither the thread nor its parent's recordings.
+void Sampler::forked() {
+  Recordings = Pauses = 0;
+  Running = false;
+  ThreadId = 0;
+  for (SamplerJob *Job : Jobs)
+    Job->IsRunning = false;
+}
+
 bool Sampler::update() {
-  bool SampledLines =
-      std::exchange(SamplesLines, Recordings > 0 && (Shared.LineModes &
-                                                     JITSCOPE_SAMPLE_LINES));
-  if (SamplesLines)
-    return start();
-  if (SampledLines)
-    for (Thread *Live : Shared.LiveThreads)
-      stopSamplingLines(Shared, *Live);
-  return Recordings == 0 || !HasCountedNodes || start();
+  bool IsNeeded = Recordings > 0 && HasCountedNodes;
+  for (SamplerJob *Job : Jobs) {
+    bool WasRunning =
+        std::exchange(Job->IsRunning, Recordings > 0 && Job->isWanted());
+    if (WasRunning && !Job->IsRunning)
+      Job->stop();
+    IsNeeded |= Job->IsRunning;
+  }
+  return !IsNeeded || start();
 }
 
 void Sampler::pause() {
@@ -75,12 +92,6 @@ bool Sampler::start() {
   return Running;
 }
 
-static size_t countUsableCores() {
-  cpu_set_t Cores;
-  return sched_getaffinity(0, sizeof(Cores), &Cores) == 0 ? CPU_COUNT(&Cores)
-                                                          : 1;
-}
-
 /// A short run needs its samples closer together, to have enough of them. But
 /// without a core to spare, each one interrupts the program.
 static uint64_t choosePeriodNs(uint64_t SampledForNs, bool HasSpareCore) {
@@ -92,7 +103,7 @@ static uint64_t choosePeriodNs(uint64_t SampledForNs, bool HasSpareCore) {
 
 void Sampler::run() {
   Locals.Unavailable = true;
-  pthread_setname_np(pthread_self(), "jitscope");
+  nameThisThread("jitscope");
   const size_t Cores = countUsableCores();
   const uint64_t StartNs = now();
   uint64_t PreviousNs = StartNs;
@@ -105,7 +116,7 @@ void Sampler::run() {
     std::scoped_lock Lock(Shared.Mutex);
     // After pthread_exit in main, the process lasts as long as any thread.
     if (Recordings == 0 || Pauses || Shared.LiveThreads.empty()) {
-      ThreadId = gettid();
+      ThreadId = getThreadId();
       Running = false;
       return;
     }
@@ -117,8 +128,9 @@ void Sampler::run() {
     try {
       for (Thread *Live : Shared.LiveThreads)
         Live->takeSample(WeightNs);
-      if (SamplesLines)
-        sampleLines(Shared);
+      for (SamplerJob *Job : Jobs)
+        if (Job->IsRunning)
+          Job->sample();
     } catch (const std::bad_alloc &) {
       // Estimates are proportions, which one sample fewer does not bias.
       continue;

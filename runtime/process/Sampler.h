@@ -3,18 +3,35 @@
 #ifndef JITSCOPE_RUNTIME_SAMPLER_H
 #define JITSCOPE_RUNTIME_SAMPLER_H
 
-#include <sys/types.h>
+#include "runtime/process/Process.h"
 
 namespace jitscope::runtime {
 
-struct Process;
+/// More work for the sampler's thread. The process's mutex is held during each
+/// call.
+class SamplerJob {
+public:
+  virtual bool isWanted() const = 0;
+  /// Called at each sample while the job is wanted, and there is a recording.
+  virtual void sample() = 0;
+  /// Called when that has ceased to hold.
+  virtual void stop() = 0;
+
+protected:
+  SamplerJob() = default;
+  ~SamplerJob() = default;
+
+private:
+  friend class Sampler;
+  bool IsRunning = false;
+};
 
 /// Reads each thread's current node one to five times a millisecond. Its thread
 /// exists only while there is a recording, a thread to watch, and either a
-/// counted node or lines to sample. Callers hold the process's mutex.
-class Sampler {
+/// counted node or a job. Callers hold the process's mutex.
+class Sampler final : ThreadObserver {
 public:
-  explicit Sampler(Process &Shared) : Shared(Shared) {}
+  static Sampler &get();
 
   /// These return false if the thread is needed and cannot be started.
   bool addRecording();
@@ -22,30 +39,29 @@ public:
 
   void removeRecording();
 
-  /// Call it when a thread is added, or the line modes change.
-  bool update();
-
-  /// A child has neither the thread nor its parent's recordings.
-  void resetAfterFork() {
-    Recordings = Pauses = 0;
-    SamplesLines = Running = false;
-    ThreadId = 0;
-  }
+  /// The job must last as long as the process. Call this again whenever its
+  /// isWanted() has changed.
+  void offerJob(SamplerJob &Job);
 
   /// The thread ends, and starts again. These take the mutex themselves.
   void pause();
   void resume();
 
 private:
+  Sampler() { Shared.addObserver(*this); }
+  void threadStarted(Thread &) override { update(); }
+  void forked() override;
+
+  bool update();
   bool start();
   void run();
 
-  Process &Shared;
+  Process &Shared = Process::get();
+  std::vector<SamplerJob *> Jobs;
   unsigned Recordings = 0;
   unsigned Pauses = 0;
   pid_t ThreadId = 0;
   bool HasCountedNodes = false;
-  bool SamplesLines = false;
   bool Running = false;
 };
 

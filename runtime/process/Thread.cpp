@@ -1,20 +1,19 @@
 //===- Thread.cpp - Everything recorded about one thread ------------------===//
 
 #include "runtime/process/Thread.h"
-
-#include <unistd.h>
+#include "runtime/os/System.h"
 
 namespace jitscope::runtime {
 
 constinit thread_local ThreadLocals Locals;
 
 Thread::Thread(jitscope_node *&Slot, uint64_t Now)
-    : SystemId(gettid()), LiveId(SystemId), Tree(Slot, Now),
+    : SystemId(getThreadId()), LiveId(SystemId), Tree(Slot, Now),
       Compilations(Tree) {}
 
 void Thread::takeOver(jitscope_node *&Slot, uint64_t Now) {
   SystemId = 0;
-  LiveId = gettid();
+  LiveId = getThreadId();
   Handle = pthread_self();
   EndedNs = 0;
   InterruptedIn = nullptr;

@@ -4,6 +4,7 @@
 #define JITSCOPE_RUNTIME_THREAD_H
 
 #include "runtime/os/CpuTimer.h"
+#include "runtime/os/FatalSignals.h"
 #include "runtime/os/ThreadClock.h"
 #include "runtime/tree/BlockTable.h"
 #include "runtime/tree/CallTree.h"
@@ -56,7 +57,7 @@ struct Thread {
   uint64_t OverflowCalls = 0;
   /// Where the latest Ctrl-C found it.
   const Node *InterruptedIn = nullptr;
-  void *SignalStack = nullptr;
+  SignalStack StackForSignals;
   ThreadClock Clock;
   CallTree Tree;
   CompileLog Compilations;

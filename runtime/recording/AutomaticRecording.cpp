@@ -6,9 +6,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/recording/AutomaticRecording.h"
-#include "jitscope/recorder.h"
 #include "runtime/os/Console.h"
 #include "runtime/os/OutputPath.h"
+#include "runtime/os/System.h"
 #include "runtime/process/Guarded.h"
 #include "runtime/process/Process.h"
 #include "runtime/recording/ProgramRun.h"
@@ -16,13 +16,13 @@
 #include <charconv>
 #include <cstring>
 #include <filesystem>
-#include <span>
 
-using namespace jitscope::runtime;
+namespace jitscope::runtime {
 
 static std::filesystem::path getOutputPath() {
   const char *Chosen = getenv("JITSCOPE_OUTPUT");
-  return resolveOutputPath(Chosen && *Chosen ? Chosen : "profile.jitscope");
+  return resolveOutputPath(Chosen && *Chosen ? Chosen : "profile.jitscope",
+                           "the profile");
 }
 
 static bool claimFirstRecording() {
@@ -51,14 +51,14 @@ static void keepTimelineIfAsked(Recording &Recorded) {
 
 static constinit std::atomic<bool> IsRecordingAutomatically = false;
 
-void jitscope::runtime::startRecordingIfFirst() noexcept {
+void startRecordingIfFirst() noexcept {
   RuntimeScope Scope;
   try {
     if (Scope.isNested() || !claimFirstRecording())
       return;
     std::filesystem::path Output = getOutputPath();
     auto Recorded = std::make_shared<Recording>();
-    Recorded->setProperty("command", program_invocation_name);
+    Recorded->setProperty("command", getProgramName());
     keepTimelineIfAsked(*Recorded);
     program::begin(Recorded, {.Profile = Output, .ShownProfile = Output});
     IsRecordingAutomatically = true;
@@ -67,18 +67,13 @@ void jitscope::runtime::startRecordingIfFirst() noexcept {
   }
 }
 
-void __jitscope_module_loaded(const jitscope_function *Skipped,
-                              uint64_t Count) noexcept {
-  for (const jitscope_function &Function : std::span(Skipped, Count))
-    jitscope_declare(&Function, /*called_directly=*/true);
-  startRecordingIfFirst();
-}
-
 /// Runs after the program's own destructors and exit handlers.
 __attribute__((destructor)) static void saveAutomaticRecording() {
   if (IsRecordingAutomatically)
     guarded([] {
-      program::end("");
+      program::end(Ending::Normal);
       return 0;
     });
 }
+
+} // namespace jitscope::runtime

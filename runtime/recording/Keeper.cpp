@@ -4,10 +4,9 @@
 #include "runtime/os/AtomicFile.h"
 #include "runtime/os/Clock.h"
 #include "runtime/os/SignalScopes.h"
+#include "runtime/os/System.h"
 #include "runtime/process/Process.h"
 
-#include <semaphore.h>
-#include <sys/syscall.h>
 #include <thread>
 #include <unistd.h>
 #include <utility>
@@ -23,12 +22,12 @@ struct State {
   const std::filesystem::path *Path = nullptr;
   std::atomic<pid_t> Owner = 0;
   uint64_t NextCheckpointNs = 0;
-  sem_t Wake{};
+  Doorbell Wake;
   std::atomic<bool> IsRunning = false;
   std::atomic<pid_t> ThreadId = 0;
   std::atomic<unsigned> Pauses = 0;
   /// A handler sets this, and the thread clears it when it has saved.
-  std::atomic<const char *> Cause = nullptr;
+  std::atomic<Cause> Asked = Cause();
   std::atomic<int> Error = 0;
   std::atomic<bool> IsFinishing = false;
   bool IsChild = false;
@@ -37,18 +36,14 @@ struct State {
 
 static constinit State Shared;
 
-static int save(const Recording &Kept, const char *Cause) {
+static bool isAsked() { return Shared.Asked.load().How != Ending::Normal; }
+
+static int save(const Recording &Kept, Cause EndedBy) {
   try {
-    return writeAtomically(*Shared.Path, Kept.format(Cause));
+    return writeAtomically(*Shared.Path, Kept.format(EndedBy));
   } catch (const std::exception &) {
     return ENOMEM;
   }
-}
-
-static void waitForWork() {
-  timespec Until{time_t(Shared.NextCheckpointNs / Second),
-                 long(Shared.NextCheckpointNs % Second)};
-  sem_clockwait(&Shared.Wake, CLOCK_MONOTONIC, &Until);
 }
 
 /// After pthread_exit in main, the process lasts as long as any thread.
@@ -59,7 +54,7 @@ static bool shouldEnd() {
   if (const Recording *Kept = Shared.Kept;
       Kept && Shared.IsChild && Own.LiveThreads.empty()) {
     Lock.unlock();
-    save(*Kept, "");
+    save(*Kept, Ending::Normal);
     Lock.lock();
   }
   if (Shared.Kept && !Shared.Pauses && !Own.LiveThreads.empty())
@@ -70,28 +65,23 @@ static bool shouldEnd() {
 
 static void keepSaving() {
   Locals.Unavailable = true;
-  Shared.ThreadId = gettid();
-  pthread_setname_np(pthread_self(), "jitscope-save");
-#ifdef SYS_close_range
-  // With descriptors of its own, it can neither take one that the program
-  // expects, nor write to one that the program has replaced.
-  constexpr int Unshare = 2;
-  syscall(SYS_close_range, 0, ~0U, Unshare);
-#endif
+  Shared.ThreadId = getThreadId();
+  nameThisThread("jitscope-save");
+  useOwnDescriptors();
   while (!shouldEnd()) {
     const Recording *Kept = Shared.Kept;
     uint64_t StartNs = now();
-    if (const char *Cause = Shared.Cause; Kept && Cause) {
-      Shared.Error = save(*Kept, Cause);
+    if (Cause Asked = Shared.Asked; Kept && Asked.How != Ending::Normal) {
+      Shared.Error = save(*Kept, Asked);
       // The process is about to end, and must not leave a checkpoint instead.
       Shared.NextCheckpointNs = now() + (3 * Second);
-      Shared.Cause = nullptr;
+      Shared.Asked = Cause();
     } else if (Kept && StartNs >= Shared.NextCheckpointNs) {
-      save(*Kept, Recording::Checkpoint);
+      save(*Kept, Ending::Checkpoint);
       Shared.NextCheckpointNs =
           StartNs + std::max(3 * Second, 10 * (now() - StartNs));
     } else {
-      waitForWork();
+      Shared.Wake.waitUntil(Shared.NextCheckpointNs);
     }
   }
 }
@@ -107,28 +97,41 @@ static void startThreadIfNeeded() {
 }
 
 static void waitForEnd() {
-  sem_post(&Shared.Wake);
+  Shared.Wake.ring();
   // Another thread may have a new recording kept before this one looks again.
   while (Shared.IsRunning && (!Shared.Kept || Shared.Pauses))
     std::this_thread::sleep_for(std::chrono::microseconds(20));
   waitUntilGone(Shared.ThreadId.exchange(0));
 }
 
+namespace {
+/// The keeper's thread must not be all that keeps the process alive.
+struct ThreadFollower final : ThreadObserver {
+  ThreadFollower() { Process::get().addObserver(*this); }
+  void threadStarted(Thread &) override { startThreadIfNeeded(); }
+  void threadEnding(Thread &) override {
+    if (Shared.Owner == getpid() && Process::get().LiveThreads.empty())
+      Shared.Wake.ring();
+  }
+};
+} // namespace
+
 void start(const Recording &Kept, std::filesystem::path Path, bool IsChild) {
+  static ThreadFollower Follower;
   std::scoped_lock Lock(Process::get().Mutex);
   if (Shared.Owner != getpid()) {
     Shared.Kept = nullptr;
     Shared.IsRunning = false;
     Shared.Pauses = 0;
     Shared.IsFinishing = false;
-    sem_init(&Shared.Wake, 0, 0);
+    Shared.Wake.reset();
   }
   if (Shared.Kept || Shared.IsRunning)
     throw std::system_error(EBUSY, std::generic_category());
   delete std::exchange(Shared.Path, new std::filesystem::path(std::move(Path)));
   Shared.NextCheckpointNs = now() + Second;
   Shared.IsChild = IsChild;
-  Shared.Cause = nullptr;
+  Shared.Asked = Cause();
   Shared.Owner = getpid();
   Shared.Kept = &Kept;
   startThreadIfNeeded();
@@ -151,12 +154,12 @@ int finish(const Recording &Kept, const std::function<int()> &SaveWhole) {
   return Error;
 }
 
-int saveBeforeDying(const char *Cause) {
+int saveBeforeDying(Cause EndedBy) {
   if (Shared.Owner != getpid())
     return ESRCH;
-  const char *None = nullptr;
-  Shared.Cause.compare_exchange_strong(None, Cause);
-  sem_post(&Shared.Wake);
+  if (!isAsked())
+    Shared.Asked = EndedBy;
+  Shared.Wake.ring();
   // The thread may be stuck, on a lock in malloc that this one holds.
   for (uint64_t GiveUpNs = now() + (10 * Second); now() < GiveUpNs;) {
     bool IsKept = Shared.Kept;
@@ -164,7 +167,7 @@ int saveBeforeDying(const char *Cause) {
     if (!Shared.IsFinishing) {
       if (!IsKept)
         return ESRCH;
-      if (!Shared.Cause)
+      if (!isAsked())
         return Shared.Error;
       if (!CanSave)
         break;
@@ -188,15 +191,6 @@ void resume() {
   std::scoped_lock Lock(Process::get().Mutex);
   --Shared.Pauses;
   startThreadIfNeeded();
-}
-
-void followThreads() {
-  if (Shared.Owner != getpid())
-    return;
-  if (Process::get().LiveThreads.empty())
-    sem_post(&Shared.Wake);
-  else
-    startThreadIfNeeded();
 }
 
 } // namespace jitscope::runtime::keeper

@@ -29,14 +29,11 @@ int finish(const Recording &Kept, const std::function<int()> &SaveWhole);
 
 /// Writes the profile now. Returns 0 or an errno value, which is ESRCH if there
 /// was nothing to write. A signal handler may call this.
-int saveBeforeDying(const char *Cause);
+int saveBeforeDying(Cause EndedBy);
 
 /// The thread ends, and starts again.
 void pause();
 void resume();
-
-/// Call it when a thread has come or gone.
-void followThreads();
 
 } // namespace jitscope::runtime::keeper
 

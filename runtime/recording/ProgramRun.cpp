@@ -2,10 +2,11 @@
 
 #include "runtime/recording/ProgramRun.h"
 #include "runtime/os/AtomicFile.h"
-#include "runtime/os/FatalSignals.h"
 #include "runtime/os/StopTheWorld.h"
 #include "runtime/process/Guarded.h"
+#include "runtime/recording/Crashes.h"
 #include "runtime/recording/Keeper.h"
+#include "schema/Message.h"
 
 #include <algorithm>
 #include <cstring>
@@ -51,19 +52,18 @@ void begin(std::shared_ptr<Recording> Recorded, Outputs Wanted) {
   try {
     keeper::start(*Begun->Recorded, To.Profile, To.IsChild);
   } catch (const std::system_error &Error) {
-    Begun->Recorded->warn(std::string("a crash would have left no profile: ") +
-                          strerror(Error.code().value()));
+    Begun->Recorded->warn(
+        Message(Code::NotKeptSaved, {strerror(Error.code().value())}).pack());
   }
   announceFatalSignals(To.Quiet ? nullptr : &Begun->Shown,
                        To.ShownProfile.c_str());
-  catchFatalSignals();
+  saveOnFatalSignals();
 }
 
 /// Returns 0 or an errno value, and fills in \p Profile if there is memory.
-static int save(const Run &Ended, std::string_view Cause,
-                std::string &Profile) {
+static int save(const Run &Ended, Cause EndedBy, std::string &Profile) {
   try {
-    Profile = Ended.Recorded->format(Cause);
+    Profile = Ended.Recorded->format(EndedBy);
     if (Ended.Descriptor && !Ended.Descriptor->isUnchanged())
       return EBADF;
     return writeAtomically(Ended.Wanted.Profile, Profile);
@@ -83,13 +83,13 @@ static std::string quoteForShell(const std::string &Text) {
   return Quoted + "'";
 }
 
-void end(std::string_view Cause) {
+void end(Cause EndedBy) {
   Run *Ended = CurrentRun;
   if (!Ended || Ended->Owner != getpid() || !CurrentRun.exchange(nullptr))
     return;
   const Outputs &To = Ended->Wanted;
   std::string Profile;
-  auto Save = [&] { return save(*Ended, Cause, Profile); };
+  auto Save = [&] { return save(*Ended, EndedBy, Profile); };
   // A stream may have no reader, and the user must be able to give up on it.
   int Error =
       Ended->IsToStream ? Save() : keeper::finish(*Ended->Recorded, Save);
@@ -112,10 +112,10 @@ Console getConsole() {
   return Running ? Running->Shown : Console();
 }
 
-void exitNow(int Status, std::string_view Cause) {
+void exitNow(int Status, Cause EndedBy) {
   haltOtherThreads();
   guarded([&] {
-    end(Cause);
+    end(EndedBy);
     return 0;
   });
   _exit(Status);

@@ -33,15 +33,15 @@ struct Outputs {
 /// again, since it does not inherit its parent's run.
 void begin(std::shared_ptr<Recording> Recorded, Outputs Wanted);
 
-/// Saves the profile for the last time, and prints its summary. \p Cause is
-/// empty, or what has cut the run short. Only the first call does anything.
-void end(std::string_view Cause);
+/// Saves the profile for the last time, and prints its summary. Only the first
+/// call does anything.
+void end(Cause EndedBy);
 
 /// Standard error as it was when the run began, or without a run, as it is now.
 Console getConsole();
 
 /// Ends the run and the process, as _exit does.
-[[noreturn]] void exitNow(int Status, std::string_view Cause);
+[[noreturn]] void exitNow(int Status, Cause EndedBy);
 
 } // namespace jitscope::runtime::program
 

@@ -2,10 +2,12 @@
 
 #include "runtime/recording/Recording.h"
 #include "runtime/format/ProfileWriter.h"
+#include "runtime/lines/SourceLines.h"
 #include "runtime/os/Clock.h"
 #include "runtime/process/Process.h"
 #include "runtime/snapshot/Pruning.h"
 #include "runtime/support/Roles.h"
+#include "schema/Message.h"
 
 #include <algorithm>
 #include <unistd.h>
@@ -20,7 +22,7 @@ Recording::Recording() {
   Start.StartNs = now();
   Start.StartUnixNs = now(CLOCK_REALTIME);
   Start.LostCalls = LostCalls;
-  Start.LineSamplingFailures = Shared.LineSamplingFailures;
+  Start.LineSamplingFailures = SourceLines::get().getFailures();
   Start.AddingNodesNs = Shared.AddingNodesNs;
   for (const Thread &T : Shared.Threads) {
     if (&T == &Main)
@@ -29,9 +31,8 @@ Recording::Recording() {
   }
   ++Main.OwnRecordings;
   Shared.HasEverRecorded = true;
-  if (!Shared.Sampling.addRecording())
-    Start.Warnings.emplace_back("the sampling thread could not start, so the "
-                                "time of hot functions is in their callers");
+  if (!Sampler::get().addRecording())
+    Start.Warnings.push_back(Message(Code::SamplerFailed).pack());
 }
 
 Recording::~Recording() {
@@ -39,7 +40,7 @@ Recording::~Recording() {
   std::scoped_lock Lock(Shared.Mutex);
   if (Start.SystemId != getpid())
     return;
-  Shared.Sampling.removeRecording();
+  Sampler::get().removeRecording();
   if (TimelineStartNs)
     Shared.removeTimelineUser();
   Thread &Main = Shared.Threads[Start.MainThread];
@@ -68,6 +69,17 @@ void Recording::keepTimeline(uint64_t Bytes) {
   TimelineStartNs = Now;
   for (Thread *Live : Shared.LiveThreads)
     Live->Tree.timeOutermostCalls();
+}
+
+void Recording::addImport(std::shared_ptr<const Import> Added) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  Imports.push_back(std::move(Added));
+}
+
+void Recording::expectImports(std::string Reason, std::string Warning) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  WhyImportsArePending = std::move(Reason);
+  PendingImportsWarning = std::move(Warning);
 }
 
 void Recording::markImportsIncomplete(std::string Reason) {
@@ -137,13 +149,13 @@ static void addOverflowNode(ThreadSnapshot &T) {
                      .TimedCalls = T.OverflowCalls});
 }
 
-std::string Recording::format(std::string_view Cause) const {
-  std::string Profile = formatProfile(takeSnapshot(Cause));
+std::string Recording::format(Cause EndedBy) const {
+  std::string Profile = formatProfile(takeSnapshot(EndedBy));
   getChildren().appendTo(Profile);
   return Profile;
 }
 
-ProcessSnapshot Recording::takeSnapshot(std::string_view Cause) const {
+ProcessSnapshot Recording::takeSnapshot(Cause EndedBy) const {
   Process &Shared = Process::get();
   std::unique_lock Lock(Shared.Mutex);
   uint64_t Now = now();
@@ -157,27 +169,27 @@ ProcessSnapshot Recording::takeSnapshot(std::string_view Cause) const {
                          .Properties = Start.Properties,
                          .Warnings = Start.Warnings,
                          .Blocks = Shared.Blocks,
-                         .LineModes = Shared.LineModes,
-                         .Places = Shared.Code.getSampled(),
-                         .Sources = Shared.Sources,
+                         .LineModes = SourceLines::get().getModes(),
+                         .Places = SourceLines::get().getSampledPlaces(),
+                         .Sources = SourceLines::get().getSources(),
                          .MainThread = Start.MainThread};
   for (const Thread &T : Shared.Threads)
     Result.Threads.push_back(ThreadSnapshot::take(T, Now));
-  Result.Cause = Cause;
-  if (!Cause.empty())
-    noteOpenCalls(Result, Cause == "KeyboardInterrupt");
+  Result.EndedBy = EndedBy;
+  if (EndedBy.How != Ending::Normal)
+    noteOpenCalls(Result, EndedBy.How == Ending::Interrupt);
   // Spans would make every checkpoint large.
-  if (TimelineStartNs && Cause != Checkpoint && Start.SystemId == getpid())
+  if (TimelineStartNs && EndedBy.How != Ending::Checkpoint &&
+      Start.SystemId == getpid())
     copySpans(Result, TimelineStartNs, Now);
   std::string WhyIncomplete = WhyImportsAreIncomplete;
-  if (ExpectsImports && (Cause == Checkpoint || Cause.starts_with("SIG"))) {
-    WhyIncomplete = "still in XLA's trace";
-    Result.Warnings.emplace_back(
-        "JAX's latest calls are missing, as only XLA had them");
+  if (!WhyImportsArePending.empty() &&
+      (EndedBy.How == Ending::Checkpoint || EndedBy.How == Ending::Signal)) {
+    WhyIncomplete = WhyImportsArePending;
+    Result.Warnings.push_back(PendingImportsWarning);
   }
-  if (Shared.LineSamplingFailures > Start.LineSamplingFailures)
-    Result.Warnings.emplace_back(
-        "some lines were not sampled, for lack of a free signal or a timer");
+  if (SourceLines::get().getFailures() > Start.LineSamplingFailures)
+    Result.Warnings.push_back(Message(Code::LinesNotSampled).pack());
   std::vector<std::shared_ptr<const Import>> ImportsSoFar = Imports;
   Lock.unlock();
 
@@ -196,8 +208,9 @@ ProcessSnapshot Recording::takeSnapshot(std::string_view Cause) const {
   keepWhatIsUsed(Result, Shared.Functions.getAll());
   Lock.unlock();
   for (Function &F : Result.Functions)
-    if ((F.Role == ProgramRole || F.Role == KernelRole) &&
-        !WhyIncomplete.empty()) {
+    if (const RoleInfo &Info = describeRole(F.Role);
+        !WhyIncomplete.empty() && Info.has(RoleInfo::Imported) &&
+        !Info.has(RoleInfo::Uncounted)) {
       F.Skipped = WhyIncomplete;
       F.CalledDirectly = true;
     }

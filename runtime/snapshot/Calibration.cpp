@@ -3,6 +3,7 @@
 #include "runtime/snapshot/Calibration.h"
 #include "runtime/os/Clock.h"
 #include "runtime/os/ThreadClock.h"
+#include "runtime/support/Arithmetic.h"
 #include "runtime/tree/CallTree.h"
 #include "runtime/tree/FastPath.h"
 

@@ -1,8 +1,7 @@
 //===- Import.cpp - Calls that another tool has traced --------------------===//
 
 #include "runtime/snapshot/Import.h"
-#include "runtime/os/Clock.h"
-#include "runtime/recording/Recording.h"
+#include "runtime/support/Arithmetic.h"
 
 namespace jitscope::runtime {
 

@@ -8,11 +8,9 @@
 #ifndef JITSCOPE_RUNTIME_IMPORT_H
 #define JITSCOPE_RUNTIME_IMPORT_H
 
-#include "runtime/snapshot/ThreadSnapshot.h"
+#include "runtime/snapshot/ProcessSnapshot.h"
 
 namespace jitscope::runtime {
-
-struct ProcessSnapshot;
 
 struct ImportedThread {
   struct Node {
@@ -41,7 +39,10 @@ struct ImportedThread {
 
 struct Import {
   std::vector<ImportedThread> Threads;
+  /// How many the trace had of each. The host warns if it lacks one kind.
   uint64_t Events = 0;
+  uint64_t Calls = 0;
+  uint64_t Kernels = 0;
   /// What the other tool takes to record one.
   uint64_t EventNs = 0;
 };

@@ -1,7 +1,7 @@
 //===- ThreadSnapshot.cpp - A copy of one thread's figures ----------------===//
 
 #include "runtime/snapshot/ThreadSnapshot.h"
-#include "runtime/os/Clock.h"
+#include "runtime/support/Arithmetic.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,22 +1,16 @@
-//===- Roles.h - Roles that only the runtime gives out ----------*- C++ -*-===//
+//===- Roles.h - Roles as a descriptor has them -----------------*- C++ -*-===//
 
 #ifndef JITSCOPE_RUNTIME_ROLES_H
 #define JITSCOPE_RUNTIME_ROLES_H
 
-#include "jitscope/probes.h"
+#include "schema/Role.h"
 
 namespace jitscope::runtime {
 
-/// These go on from jitscope_role. docs/file-format.md explains them.
-enum PrivateRole : uint32_t {
-  PhaseRole = 64,
-  CollectorRole,
-  PythonRole,
-  ProgramRole,
-  ScopeRole,
-  KernelRole,
-  LaunchRole,
-  PassRole
+/// The same numbers as jitscope::Role, in the type that the C ABI uses.
+enum RoleNumber : uint32_t {
+#define ROLE(Name, Number, ...) Name##Role = Number,
+#include "schema/Roles.def"
 };
 
 } // namespace jitscope::runtime

@@ -1,7 +1,8 @@
 //===- CallTree.cpp - One thread's calls and time -------------------------===//
 
 #include "runtime/tree/CallTree.h"
-#include "runtime/os/Clock.h"
+#include "runtime/support/Arithmetic.h"
+#include "schema/Role.h"
 
 #include <algorithm>
 #include <bit>
@@ -32,11 +33,16 @@ Node &CallTree::addNode(Node *Parent, uint64_t Id, uint32_t Function) {
   return Added;
 }
 
-/// Decides where a recursive call leads. Folding into an ancestor drops the
-/// path in between, and a function dropped from the path would lose the time
-/// of a call that it is still making. So a call folds only across nodes whose
-/// functions appear further up as well. Depth stays bounded, and every
-/// function's total stays exact.
+/// Decides where a recursive call leads. To *fold* a call is to go back to an
+/// ancestor of the same function instead of adding a level, which keeps the
+/// tree's depth bounded:
+///
+///   a > a             folds into the first a
+///   a > b > a         does not fold, or b would lose the time of its callee
+///   a > b > a > b > a folds into the second a
+///
+/// So a call may skip only nodes whose functions are also further up the path.
+/// Those functions go on being charged there, and every total stays exact.
 static void foldIfRecursive(Node &Callee) {
   bool PathIsRedundant = true;
   for (Node *Ancestor = Callee.Parent; Ancestor; Ancestor = Ancestor->Parent) {
@@ -57,13 +63,15 @@ Node &CallTree::addCallee(uint64_t Id, uint32_t Function, uint32_t Role) {
   Callee.IsDispatcher = Role == JITSCOPE_ROLE_DISPATCH;
   Callee.IsRegion = Role == JITSCOPE_ROLE_REGION;
   Callee.IsEntry = Role == JITSCOPE_ROLE_ENTRY;
-  Callee.IsJitted =
-      Caller.IsJitted || !(Callee.IsDispatcher || Callee.IsRegion);
+  const RoleInfo &Info = describeRole(Role);
+  Callee.IsAlwaysTimed = Info.has(RoleInfo::AlwaysTimed) || Caller.IsDispatcher;
+  Callee.IsTimedWithCaller = Info.has(RoleInfo::TimedWithCaller);
+  Callee.IsJitted = Caller.IsJitted || !Info.has(RoleInfo::InHost);
   // The gaps between calls need an entry's waits as much as they need its body.
   bool IsWait = Role == JITSCOPE_ROLE_GIL_WAIT;
   bool IsWrapped = Caller.IsEntry && (Role == JITSCOPE_ROLE_BODY || IsWait);
   Callee.IsOutermost = !Caller.IsJitted || (IsWrapped && Caller.IsOutermost);
-  Callee.IsCall = !IsWrapped && !IsWait && !Callee.IsDispatcher;
+  Callee.IsCall = !IsWrapped && !Info.has(RoleInfo::PartOfCaller);
   foldIfRecursive(Callee);
   Callee.Parent->addChild(Callee);
   return Callee;
@@ -190,12 +198,8 @@ bool CallTree::isHotAndShort(const Node &Callee, uint64_t Now) const {
   // Compile times are exact only if these calls can be taken out exactly.
   if (Callee.Parent == Compiling)
     return false;
-  // Their own figures are made of clock reads.
-  if (Callee.Launcher || Callee.IsDispatcher || Callee.Parent->IsDispatcher)
-    return false;
-  // A wait for the GIL is timed for as long as its caller is. Otherwise samples
-  // would have to divide the two, and exact boxing would become an estimate.
-  if (Callee.Id == JITSCOPE_ROLE_GIL_WAIT && !Callee.Parent->isCounted())
+  if (Callee.IsAlwaysTimed ||
+      (Callee.IsTimedWithCaller && !Callee.Parent->isCounted()))
     return false;
   // Recursive calls overlap, so their durations may be long, or still unknown,
   // although they come thick and fast.

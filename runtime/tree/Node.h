@@ -72,6 +72,9 @@ struct Node : jitscope_node {
   bool Repeats = false;
   /// Some child is counted, so time charged here is no longer all its own.
   bool SharesTime = false;
+  /// Its figures are made of clock reads, so it must never become counted.
+  bool IsAlwaysTimed = false;
+  bool IsTimedWithCaller = false;
   bool IsDispatcher = false;
   bool IsRegion = false;
   /// Its calls have been counted, if not now then earlier.

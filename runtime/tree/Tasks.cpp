@@ -1,7 +1,7 @@
 //===- Tasks.cpp - Coroutines that take turns on one thread ---------------===//
 
 #include "runtime/tree/Tasks.h"
-#include "runtime/os/Clock.h"
+#include "runtime/support/Arithmetic.h"
 
 namespace jitscope::runtime {
 

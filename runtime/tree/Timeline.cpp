@@ -1,12 +1,10 @@
 //===- Timeline.cpp - Individual calls, in a bounded buffer ---------------===//
 
 #include "runtime/tree/Timeline.h"
+#include "runtime/os/System.h"
 #include "runtime/tree/Node.h"
 
 #include <algorithm>
-#include <cstring>
-#include <new>
-#include <sys/mman.h>
 
 namespace jitscope::runtime {
 
@@ -15,22 +13,16 @@ constinit std::atomic<const Timeline *> ActiveTimeline = nullptr;
 Timeline::Timeline(uint64_t Bytes) {
   static_assert(sizeof(Span) == 24 && sizeof(Page) == 4096);
   size_t Count = std::max<size_t>(Bytes / sizeof(Page), 2);
-  void *Memory = mmap(nullptr, Count * sizeof(Page), PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (Memory == MAP_FAILED)
-    throw std::bad_alloc();
   // A page fault would cost as much as filling the page, and show up as a gap.
-  constexpr size_t MaxReadyBytes = 256 << 20;
-  madvise(Memory, Count * sizeof(Page), MADV_HUGEPAGE);
-  memset(Memory, 0, std::min(Count * sizeof(Page), MaxReadyBytes));
-  Pages = {static_cast<Page *>(Memory), Count};
+  Pages = {reinterpret_cast<Page *>(mapPages(Count * sizeof(Page)).data()),
+           Count};
 }
 
-Timeline::~Timeline() { munmap(Pages.data(), Pages.size_bytes()); }
+Timeline::~Timeline() { unmapPages(std::as_writable_bytes(Pages)); }
 
 void Timeline::release() {
   Taken = Pages.size();
-  madvise(Pages.data(), Pages.size_bytes(), MADV_DONTNEED);
+  releasePages(std::as_writable_bytes(Pages));
 }
 
 Timeline::Page *Timeline::takePage(const SpanWriter &Writer) {

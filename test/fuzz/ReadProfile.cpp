@@ -1,6 +1,7 @@
 //===- ReadProfile.cpp - Any bytes, through every view and export ---------===//
 
-#include "export/Export.h"
+#include "export/Exporters.h"
+#include "page/Html.h"
 #include "profile/Reader.h"
 #include "report/Diff.h"
 #include "report/Report.h"
@@ -44,8 +45,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
       writeReport(Out, Out, *P,
                   {.View = std::string(View), .Format = Format, .Split = Split})
           .IgnoreError();
-  for (absl::string_view Format : absl::StrSplit(listExportFormats(), ", "))
-    exportProfile(*P, std::string(Format)).IgnoreError();
+  Analysis A(*P);
+  for (const Exporter &Each : Exporters)
+    Each.Export(A).IgnoreError();
+  exportHtml(A).IgnoreError();
   writeDiff(Out, Out, *P, *P, {.All = true}).IgnoreError();
   return 0;
 }

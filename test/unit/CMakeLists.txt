@@ -13,7 +13,7 @@ add_executable(jitscope_unit_tests
   utils/analysis/TotalsTest.cpp
   runtime/importers/XlaImportTest.cpp)
 target_link_libraries(jitscope_unit_tests PRIVATE
-  jitscope_runtime jitscope_report GTest::gtest_main)
+  jitscope_runtime_xla jitscope_report GTest::gtest_main)
 add_test(NAME unit COMMAND jitscope_unit_tests)
 
 # Apart, since it uses the shared runtime as a program would.

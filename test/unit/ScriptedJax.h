@@ -5,7 +5,10 @@
 
 #include "TraceWriter.h"
 #include "runtime/format/ProfileWriter.h"
-#include "runtime/importers/xla/Importer.h"
+#include "runtime/importers/xla/Calls.h"
+#include "runtime/importers/xla/Program.h"
+#include "runtime/importers/xla/Trace.h"
+#include "runtime/importers/xla/XlaImporter.h"
 #include "runtime/process/Process.h"
 #include "runtime/support/Roles.h"
 
@@ -108,8 +111,7 @@ public:
 
   /// Returns the profile file, with this trace and all the earlier ones.
   std::string import(std::string_view Serialised) {
-    runtime::xla::Trace Events = runtime::xla::readTrace(Serialised);
-    Imports.push_back(importRuns(Events, findRuns(Events), Earlier));
+    Imports.push_back(Reader->read(Serialised));
     runtime::ProcessSnapshot Snapshot{.WallNs = WallNs,
                                       .Functions = Shared.Functions.getAll(),
                                       .MainThread = Self.Index,
@@ -128,7 +130,7 @@ public:
     runtime::FunctionTable Before = Shared.Functions;
     std::string Text = import(Serialised);
     Shared.Functions = std::move(Before);
-    Earlier = {};
+    Reader = runtime::xla::makeImporter();
     Imports.clear();
     return Text;
   }
@@ -141,7 +143,7 @@ public:
 
 private:
   runtime::FunctionTable EarlierFunctions = Shared.Functions;
-  runtime::xla::History Earlier;
+  std::unique_ptr<runtime::Importer> Reader = runtime::xla::makeImporter();
   std::vector<runtime::Import> Imports;
 };
 

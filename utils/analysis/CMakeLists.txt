@@ -4,6 +4,7 @@ jitscope_add_component(jitscope_analysis
     lines/LineTimes.cpp lines/Listings.cpp timeline/Calls.cpp timeline/Fillers.cpp
     timeline/Gaps.cpp timeline/TimelineTotals.cpp tree/CallGraph.cpp tree/Catalog.cpp
     tree/CompileTimes.cpp tree/Forest.cpp tree/FunctionTotals.cpp tree/Measures.cpp
-    tree/MergedTree.cpp tree/Overhead.cpp tree/ParallelTotals.cpp tree/SelfTime.cpp
+    tree/MergedTree.cpp tree/Overhead.cpp tree/ParallelTotals.cpp tree/ProbeTime.cpp
+    tree/SelfTime.cpp
     tree/UnseenCompilations.cpp tree/WallTime.cpp
   USES jitscope_profile absl::flat_hash_map absl::flat_hash_set absl::int128 absl::str_format)

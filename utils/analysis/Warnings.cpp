@@ -1,6 +1,7 @@
 //===- Warnings.cpp - Why a profile may not be the whole truth ------------===//
 
 #include "analysis/Warnings.h"
+#include "analysis/lines/Listings.h"
 #include "analysis/tree/Measures.h"
 
 #include "absl/strings/str_cat.h"
@@ -92,9 +93,7 @@ static void warnOfUnequalRuns(const Profile &P,
     std::set<std::string> Names;
     for (size_t I = 0; I < ByFunction.size(); ++I)
       if (const Subject &S = Functions.getSubjects()[I];
-          S.IsUserFunction &&
-          (S.Kind < Role::Dispatch || S.Kind == Role::Region ||
-           S.Kind == Role::Program) &&
+          S.IsUserFunction && !hasTrait(S.Kind, RoleInfo::PartOfProgram) &&
           ByFunction[I].someMissed(What) &&
           (Partial ? OfAll : ByFunction[I]).someTook(What))
         Names.insert(S.Name);
@@ -135,26 +134,26 @@ std::vector<std::string> describeEarlyEnds(const Profile &P) {
     const Process &Each = P.Processes[I];
     // A pool dismisses its idle workers so, and a fork is often only for an
     // exec.
-    bool WasDismissed = (Each.Cause == "SIGTERM" || Each.Cause == "os.exec") &&
-                        !OpenPaths.contains(I) &&
-                        Each.Properties.contains("parent");
-    if (Each.Cause.empty() || WasDismissed)
+    bool WasDismissed =
+        (Each.EndingName == "SIGTERM" || Each.EndedBy == Ending::Exec) &&
+        !OpenPaths.contains(I) && Each.Properties.contains("parent");
+    if (Each.EndedBy == Ending::Normal || WasDismissed)
       continue;
     std::string Who = P.Processes.size() == 1
                           ? "the program"
                           : absl::StrCat("process ", Each.SystemId);
-    if (Each.Cause == "checkpoint" && !Each.WallNs) {
+    if (Each.EndedBy == Ending::Checkpoint && !Each.WallNs) {
       ++Unsaved;
       continue;
     }
     std::string &Text = Ends.emplace_back(absl::StrCat("incomplete: ", Who));
-    if (Each.Cause == "checkpoint")
+    if (Each.EndedBy == Ending::Checkpoint)
       absl::StrAppendFormat(
           &Text,
           " was killed or is still running, and this is its first %.1f s",
           double(Each.WallNs) / 1e9);
     else
-      absl::StrAppend(&Text, " was ended by ", Each.Cause);
+      absl::StrAppend(&Text, " was ended by ", Each.EndingName);
     if (OpenPaths.contains(I))
       absl::StrAppend(
           &Text, "; open at the time: ", absl::StrJoin(OpenPaths[I], "; "));
@@ -178,8 +177,10 @@ std::vector<std::string> collectWarnings(const Profile &P) {
     MissedExits += T.MissedExits;
     OverflowCalls += T.OverflowCalls;
     if (!T.IsMain && T.Nodes.empty())
-      WaitedFor += std::ranges::count(T.Compilations, "on first call",
-                                      &Compilation::Reason);
+      WaitedFor +=
+          std::ranges::count_if(T.Compilations, [](const Compilation &C) {
+            return C.Reason.has(Code::OnFirstCall);
+          });
     Unfinished +=
         std::ranges::count_if(T.Compilations, &Compilation::Unfinished);
   }
@@ -206,6 +207,10 @@ std::vector<std::string> collectWarnings(const Profile &P) {
             "their latest phase is not included");
   WarnIfAny(WaitedFor, "first calls compiled on another thread",
             "their callers' times include the wait");
+  WarnIfAny(
+      std::ranges::count(P.Functions, Role::Unknown, &Function::Kind),
+      "functions of an unknown role",
+      "each has a row marked (unknown), and may be part of another function");
   warnOfFullTimeline(P, Warnings);
   if (P.Processes.size() > 1)
     warnOfUnequalRuns(P, Warnings);
@@ -215,11 +220,11 @@ std::vector<std::string> collectWarnings(const Profile &P) {
   if (P.anyProcess(&Process::CountedLines))
     Warnings.emplace_back(
         "lines were counted, which is slower and distorts the times");
-  for (const Source &S : P.Sources)
-    if (S.HasChanged)
-      Warnings.push_back(absl::StrCat(
-          S.Name,
-          " was edited during the run, so its text and counts are left out"));
+  for (const auto &[File, Line, Name] : findEditedSources(P))
+    Warnings.push_back(
+        absl::StrCat(Name, " was edited during the run",
+                     P.Processes.size() > 1 ? " or between runs" : "",
+                     ", so its text and counts are left out"));
   return Warnings;
 }
 

@@ -1,7 +1,7 @@
 add_executable(jitscope
   ExportCommand.cpp Installation.cpp Main.cpp OutOfMemory.cpp OutputFile.cpp
   ReportCommand.cpp RunCommand.cpp)
-target_link_libraries(jitscope PRIVATE jitscope_export jitscope_page jitscope_runtime CLI11::CLI11)
+target_link_libraries(jitscope PRIVATE jitscope_export jitscope_page jitscope_runtime_os CLI11::CLI11)
 target_compile_definitions(jitscope PRIVATE JITSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_options(jitscope PRIVATE LINKER:--as-needed)
 if(JITSCOPE_STATIC_ABSEIL)

@@ -5,18 +5,44 @@
 
 #include "OutOfMemory.h"
 #include "analysis/Warnings.h"
-#include "export/Export.h"
+#include "export/Exporters.h"
+#include "page/Html.h"
 #include "profile/Merge.h"
 #include "profile/Reader.h"
 #include "report/Writers.h"
+
+#include "absl/strings/str_cat.h"
 
 #include <iostream>
 #include <unistd.h>
 
 namespace jitscope {
 
+static constexpr Exporter Page = {"html", exportHtml, /*IsBinary=*/false};
+
+/// Null if there is none.
+static const Exporter *findExporter(const std::string &Format) {
+  for (const Exporter &Each : Exporters)
+    if (Format == Each.Format)
+      return &Each;
+  return Format == Page.Format ? &Page : nullptr;
+}
+
+std::string listExportFormats() {
+  std::string List = Page.Format;
+  for (const Exporter &Each : Exporters)
+    absl::StrAppend(&List, ", ", Each.Format);
+  return List;
+}
+
 absl::Status writeExport(const Profile &P, const ExportOptions &Options) {
-  absl::StatusOr<std::string> Contents = exportProfile(P, Options.Format);
+  const Exporter *Chosen = findExporter(Options.Format);
+  if (!Chosen)
+    return absl::InvalidArgumentError("cannot export to '" + Options.Format +
+                                      "'; the formats are " +
+                                      listExportFormats());
+  Analysis A(P);
+  absl::StatusOr<std::string> Contents = Chosen->Export(A);
   if (!Contents.ok())
     return Contents.status();
   return writeOutput(Options.Output, [&](std::ostream &Out) {
@@ -30,7 +56,8 @@ absl::Status exportToFile(const std::string &Path,
   if (absl::Status Safe = checkNotInput(Options.Output, "the export", {Path});
       !Safe.ok())
     return Safe;
-  if (isBinaryFormat(Options.Format) && Options.Output == "-" &&
+  if (const Exporter *Chosen = findExporter(Options.Format);
+      Chosen && Chosen->IsBinary && Options.Output == "-" &&
       isatty(STDOUT_FILENO))
     return absl::InvalidArgumentError(Options.Format +
                                       " is not text; give a file with -o");

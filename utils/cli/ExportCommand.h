@@ -17,6 +17,9 @@ struct ExportOptions {
   std::string Output = "-";
 };
 
+/// For help and for errors.
+std::string listExportFormats();
+
 absl::Status writeExport(const Profile &P, const ExportOptions &Options);
 
 absl::Status exportToFile(const std::string &Path,

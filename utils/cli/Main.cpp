@@ -4,7 +4,7 @@
 #include "ReportCommand.h"
 #include "RunCommand.h"
 
-#include "export/Export.h"
+#include "schema/Option.h"
 
 #include "absl/strings/numbers.h"
 
@@ -38,6 +38,33 @@ static CLI::Validator aboveZero() {
           ""};
 }
 
+static void addOption(CLI::App &Run, const Option &Added, RunOptions &Options) {
+  std::string Flag = std::string("--") + Added.Name;
+  std::vector<std::string> &Values = Options.Given[&Added];
+  auto SetNumber = [&Values](unsigned Number) {
+    Values = {std::to_string(Number)};
+  };
+  switch (Added.Takes) {
+  case Option::Flag:
+    Run.add_flag_callback(Flag, [&Values] { Values = {""}; }, Added.Help);
+    break;
+  case Option::Count:
+    Run.add_option_function<unsigned>(Flag, SetNumber, Added.Help)
+        ->type_name("N")
+        ->check(wholeNumber());
+    break;
+  case Option::Size:
+    Run.add_option_function<unsigned>(Flag, SetNumber, Added.Help)
+        ->type_name("MIB")
+        ->check(wholeNumber())
+        ->check(aboveZero());
+    break;
+  case Option::Globs:
+    Run.add_option(Flag, Values, Added.Help)->type_name("GLOB");
+    break;
+  }
+}
+
 static CLI::App *addRunCommand(CLI::App &App, RunOptions &Options) {
   CLI::App *Run = App.add_subcommand(
       "run", "Run a program, save its profile and print a summary");
@@ -47,47 +74,8 @@ static CLI::App *addRunCommand(CLI::App &App, RunOptions &Options) {
       ->type_name("FILE");
   Run->add_option("--html", Options.Page, "Also write it as a page")
       ->type_name("FILE");
-  Run->add_option("--min-size", Options.MinSize,
-                  "Skip small functions below N instructions; 0 probes all")
-      ->type_name("N")
-      ->check(wholeNumber());
-  Run->add_option("--include", Options.Include,
-                  "Probe these functions, however small, even if excluded")
-      ->type_name("GLOB");
-  Run->add_option("--exclude", Options.Exclude, "Skip these functions")
-      ->type_name("GLOB");
-  Run->add_flag("--blocks", Options.Blocks, "Count basic blocks (slower)");
-  Run->add_flag("--lines", Options.Lines,
-                "Sample the time of each source line");
-  Run->add_flag("--timeline", Options.Timeline,
-                "Keep individual calls, for the gaps view and the trace");
-  Run->add_option("--timeline-size", Options.TimelineSize,
-                  "The same, in a buffer of this size (32)")
-      ->type_name("MIB")
-      ->check(wholeNumber())
-      ->check(aboveZero());
-  Run->add_option_function<unsigned>(
-         "--jax-trace-size",
-         [&Options](unsigned Size) {
-           Options.PythonFlags.push_back("jax-trace-size=" +
-                                         std::to_string(Size));
-         },
-         "Stop tracing JAX's calls at about this much memory (256)")
-      ->type_name("MIB")
-      ->check(wholeNumber())
-      ->check(aboveZero());
-  const std::pair<std::string, std::string> PythonFlags[] = {
-      {"coverage", "Count each source line exactly (slower)"},
-      {"python-functions",
-       "Name the Python functions in gaps (implies --timeline)"},
-      {"internals", "Show Numba's own functions, such as np.sort"},
-      {"dispatch", "Time the choice of a signature on calls from Python"},
-      {"allocations", "Count Numba's allocations and their bytes"},
-      {"log-compilations", "Print each compilation as it ends"}};
-  for (const auto &[Flag, Help] : PythonFlags)
-    Run->add_flag_callback(
-        "--" + Flag,
-        [&Options, Name = Flag] { Options.PythonFlags.push_back(Name); }, Help);
+  for (const Option &Each : AllOptions)
+    addOption(*Run, Each, Options);
   Run->add_option("--entry", Options.Entry,
                   "For IR: call this with ARGS, and print its result")
       ->type_name("NAME");
@@ -196,17 +184,8 @@ static void addReportCommand(CLI::App &App, std::string &Path,
                    "Show only functions whose name matches")
       ->type_name("GLOB");
   Report->footer(
-      "Views:\n"
-      "  summary       where the wall time went, and the top of the tree\n"
-      "  functions     calls, run time and compile time of each function\n"
-      "  signatures    the same for each set of argument types\n"
-      "  tree          who called whom\n"
-      "  compilations  each compilation and cache load, in order\n"
-      "  parallel      wall time, thread time and imbalance of each prange\n"
-      "  gaps          the time between calls, after run --timeline\n"
-      "  findings      what to fix, with its cost\n"
-      "  lines         annotated source, after run --lines or --coverage\n"
-      "  blocks        how often each basic block ran, after run --blocks\n\n"
+      "Views:\n" + describeViews() +
+      "\n"
       "A time marked ~ is an estimate, and one marked ~~ rests on few "
       "samples.\n"
       "Calls marked ? or >= belong to a skipped function: run with --include "

@@ -3,14 +3,12 @@
 #include "OutputFile.h"
 
 #include "runtime/os/AtomicFile.h"
-#include "runtime/os/Stream.h"
 
 #include "absl/strings/str_cat.h"
 
 #include <cstring>
 #include <filesystem>
 #include <iostream>
-#include <unistd.h>
 
 namespace fs = std::filesystem;
 
@@ -60,27 +58,14 @@ writeOutput(const std::string &Path,
   return Error ? cannotWrite(Path, Error) : absl::OkStatus();
 }
 
-absl::Status checkWritable(const std::string &Path, const std::string &What) {
-  // The runtime fills in placeholders, and then checks for itself.
-  if (Path.find('{') != std::string::npos)
-    return absl::OkStatus();
-  std::error_code Missing;
-  if (fs::is_directory(Path, Missing))
-    return cannotWrite(What + " to " + Path, EISDIR);
-  // A regular file is replaced, which takes the right to change its directory.
-  fs::path Changed = runtime::isStream(Path)
-                         ? fs::path(Path)
-                         : fs::path(Path).parent_path() / ".";
-  return access(Changed.c_str(), W_OK) == 0 ? absl::OkStatus()
-                                            : cannotWrite(What + " to " + Path);
-}
-
 absl::Status checkNotInput(const std::string &Path, const std::string &What,
                            const std::vector<std::string> &Inputs) {
   std::error_code Missing;
   for (const std::string &Input : Inputs)
-    if (Input != "-" && !fs::is_other(Path, Missing) &&
-        (Input == Path || fs::equivalent(Input, Path, Missing)))
+    if (Input != "-" && !Input.empty() && !Path.empty() &&
+        !fs::is_other(Path, Missing) &&
+        (fs::absolute(Input) == fs::absolute(Path) ||
+         fs::equivalent(Input, Path, Missing)))
       return absl::InvalidArgumentError(
           absl::StrCat(What, " would overwrite ", Input));
   return absl::OkStatus();

@@ -17,9 +17,6 @@ absl::Status
 writeOutput(const std::string &Path,
             const std::function<absl::Status(std::ostream &)> &Write);
 
-/// Better to say so now than after an hour's run. \p What is to be written.
-absl::Status checkWritable(const std::string &Path, const std::string &What);
-
 /// Whether it would replace one of \p Inputs.
 absl::Status checkNotInput(const std::string &Path, const std::string &What,
                            const std::vector<std::string> &Inputs);

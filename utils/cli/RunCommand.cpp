@@ -4,6 +4,9 @@
 #include "Installation.h"
 #include "OutputFile.h"
 
+#include "runtime/os/OutputPath.h"
+
+#include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -30,26 +33,47 @@ static absl::Status checkProgram(const RunOptions &Options) {
     return absl::OkStatus();
   if (access(Program[0].c_str(), R_OK) != 0)
     return systemError("cannot run " + Program[0]);
-  return checkNotInput(Options.Output, "the profile", {Program[0]});
+  return absl::OkStatus();
 }
 
-static absl::Status checkPage(const RunOptions &Options) {
-  if (Options.Page.empty() || Options.Program.empty())
-    return absl::OkStatus();
-  absl::Status Result = checkWritable(Options.Page, "the page");
-  Result.Update(checkNotInput(Options.Page, "the page",
-                              {Options.Program[0], Options.Output}));
-  return Result;
-}
+namespace {
+/// With their placeholders filled in.
+struct OutputPaths {
+  std::string Profile;
+  /// As the user gave it, unless it had placeholders.
+  std::string ShownProfile;
+  std::string Page;
+};
+} // namespace
 
-/// Absolute, as the program may change directory.
-static std::string getPagePath(const RunOptions &Options) {
-  return Options.Page.empty() ? "" : fs::absolute(Options.Page).string();
+/// The program takes this process's place, so it has the same {pid}.
+static absl::StatusOr<OutputPaths> resolveOutputs(const RunOptions &Options) {
+  if (Options.Output.empty())
+    return absl::InvalidArgumentError("-o needs a file name");
+  OutputPaths Paths;
+  try {
+    Paths.Profile = runtime::resolveOutputPath(Options.Output, "the profile");
+    if (!Options.Page.empty())
+      Paths.Page = runtime::resolveOutputPath(Options.Page, "the page");
+  } catch (const std::runtime_error &Error) {
+    return absl::InvalidArgumentError(Error.what());
+  }
+  bool HasPlaceholder = Options.Output.find('{') != std::string::npos;
+  Paths.ShownProfile = HasPlaceholder ? Paths.Profile : Options.Output;
+
+  const std::string &Program = Options.Program[0];
+  absl::Status Safe = checkNotInput(Paths.Profile, "the profile", {Program});
+  if (!Paths.Page.empty())
+    Safe.Update(
+        checkNotInput(Paths.Page, "the page", {Program, Paths.Profile}));
+  if (!Safe.ok())
+    return Safe;
+  return Paths;
 }
 
 static absl::Status checkGlobs(const RunOptions &Options) {
-  for (const auto *Globs : {&Options.Include, &Options.Exclude})
-    for (const std::string &Glob : *Globs)
+  for (const auto &[Which, Values] : Options.Given)
+    for (const std::string &Glob : Values)
       if (Glob.find(';') != std::string::npos)
         return absl::InvalidArgumentError(
             "a glob cannot hold ';', as '" + Glob +
@@ -57,24 +81,16 @@ static absl::Status checkGlobs(const RunOptions &Options) {
   return absl::OkStatus();
 }
 
-static std::string formatOptions(const RunOptions &Options) {
+/// In the table's order, so that the same options always name the same cache.
+static std::string formatOptions(const RunOptions &Options,
+                                 std::optional<Option::Purpose> Only = {}) {
   std::vector<std::string> Parts;
-  if (Options.MinSize)
-    Parts.push_back(absl::StrCat("min-size=", *Options.MinSize));
-  for (const std::string &Glob : Options.Include)
-    Parts.push_back("include=" + Glob);
-  for (const std::string &Glob : Options.Exclude)
-    Parts.push_back("exclude=" + Glob);
-  if (Options.Blocks)
-    Parts.emplace_back("blocks");
-  if (Options.Lines)
-    Parts.emplace_back("lines");
-  if (Options.TimelineSize)
-    Parts.push_back(absl::StrCat("timeline-size=", Options.TimelineSize));
-  else if (Options.Timeline)
-    Parts.emplace_back("timeline");
-  Parts.insert(Parts.end(), Options.PythonFlags.begin(),
-               Options.PythonFlags.end());
+  for (const auto &[Which, Values] : Options.Given)
+    for (const std::string &Value : Values)
+      if (!Only || Which->IsFor == Only)
+        Parts.push_back(Which->Takes == Option::Flag
+                            ? Which->Name
+                            : absl::StrCat(Which->Name, "=", Value));
   return absl::StrJoin(Parts, ";");
 }
 
@@ -99,7 +115,8 @@ static absl::Status start(std::vector<std::string> Command,
 /// Python itself runs the script, with the user's own command line, so nothing
 /// about the run is imitated. A sitecustomize module starts the profiler, from
 /// the variables set here, and puts the environment back as it was.
-static absl::Status runPython(const RunOptions &Options) {
+static absl::Status runPython(const RunOptions &Options,
+                              const OutputPaths &Paths) {
   if (!Options.Entry.empty())
     return absl::InvalidArgumentError("--entry is for a .ll or .bc file");
   std::optional<Python> Found = findPython();
@@ -119,9 +136,10 @@ static absl::Status runPython(const RunOptions &Options) {
   }
   setenv("PYTHONPATH", SearchPath.c_str(), 1);
   setenv("_JITSCOPE_BOOTSTRAP", Found->Bootstrap.c_str(), 1);
-  setenv("_JITSCOPE_OUTPUT", Options.Output.c_str(), 1);
+  setenv("_JITSCOPE_OUTPUT", Paths.Profile.c_str(), 1);
+  setenv("_JITSCOPE_SHOWN_OUTPUT", Paths.ShownProfile.c_str(), 1);
   setenv("_JITSCOPE_OPTIONS", formatOptions(Options).c_str(), 1);
-  setenv("_JITSCOPE_PAGE", getPagePath(Options).c_str(), 1);
+  setenv("_JITSCOPE_PAGE", Paths.Page.c_str(), 1);
   setenv("_JITSCOPE_QUIET", Options.Quiet ? "1" : "", 1);
   return start(Found->Command, Options.Program);
 }
@@ -132,10 +150,12 @@ static bool isIR(const fs::path &Program) {
          (Extension == ".ll" || Extension == ".bc");
 }
 
-static absl::Status runIR(const RunOptions &Options) {
-  if (!Options.PythonFlags.empty())
-    return absl::InvalidArgumentError("--" + Options.PythonFlags.front() +
-                                      " is for Python programs");
+static absl::Status runIR(const RunOptions &Options, const OutputPaths &Paths) {
+  for (const auto &[Which, Values] : Options.Given)
+    if (!Values.empty() && Which->IsFor != Option::Pass &&
+        Which->IsFor != Option::Recording)
+      return absl::InvalidArgumentError(
+          absl::StrCat("--", Which->Name, " is for Python programs"));
   std::optional<fs::path> Runner = findSibling("jitscope-run-ir");
   if (!Runner)
     return handOverToLauncher(
@@ -144,26 +164,21 @@ static absl::Status runIR(const RunOptions &Options) {
             "this jitscope was built without LLVM, so it cannot run IR"));
   unsetenv("_JITSCOPE_PYTHON");
   unsetenv("_JITSCOPE_BOOTSTRAP");
-  RunOptions ForPass = Options;
-  ForPass.Timeline = false;
-  ForPass.TimelineSize = 0;
-  bool KeepsTimeline = Options.Timeline || Options.TimelineSize;
-  return start({*Runner, Options.Output, Options.Quiet ? "1" : "",
-                formatOptions(ForPass), Options.Entry,
-                KeepsTimeline ? absl::StrCat(Options.TimelineSize) : "",
-                getPagePath(Options)},
+  return start({*Runner, Paths.Profile, Paths.ShownProfile, Paths.Page,
+                Options.Quiet ? "1" : "", formatOptions(Options, Option::Pass),
+                formatOptions(Options, Option::Recording), Options.Entry},
                Options.Program);
 }
 
 absl::Status runProgram(const RunOptions &Options) {
-  if (Options.Output.empty())
-    return absl::InvalidArgumentError("-o needs a file name");
-  for (const absl::Status &Check :
-       {checkProgram(Options), checkGlobs(Options),
-        checkWritable(Options.Output, "the profile"), checkPage(Options)})
+  for (const absl::Status &Check : {checkProgram(Options), checkGlobs(Options)})
     if (!Check.ok())
       return Check;
-  return isIR(Options.Program[0]) ? runIR(Options) : runPython(Options);
+  absl::StatusOr<OutputPaths> Paths = resolveOutputs(Options);
+  if (!Paths.ok())
+    return Paths.status();
+  return isIR(Options.Program[0]) ? runIR(Options, *Paths)
+                                  : runPython(Options, *Paths);
 }
 
 } // namespace jitscope

@@ -3,9 +3,11 @@
 #ifndef JITSCOPE_CLI_RUNCOMMAND_H
 #define JITSCOPE_CLI_RUNCOMMAND_H
 
+#include "schema/Option.h"
+
 #include "absl/status/status.h"
 
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,16 +17,9 @@ struct RunOptions {
   std::string Output = "profile.jitscope";
   /// Where to write HTML, if anywhere.
   std::string Page;
-  std::optional<unsigned> MinSize;
-  std::vector<std::string> Include;
-  std::vector<std::string> Exclude;
-  bool Blocks = false;
-  bool Lines = false;
-  bool Timeline = false;
-  /// In MiB, or 0.
-  unsigned TimelineSize = 0;
-  /// The flags that only Python programs take, without their dashes.
-  std::vector<std::string> PythonFlags;
+  /// The values of each option of the table. A flag that is on has one, which
+  /// is empty.
+  std::map<const Option *, std::vector<std::string>> Given;
   std::string Entry;
   bool Quiet = false;
   /// A script, a file of IR, or "-m" and a module, and then the program's own

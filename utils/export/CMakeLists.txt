@@ -1,5 +1,5 @@
 find_package(ZLIB REQUIRED)
+jitscope_list_sources(exporters Exporters.def @.cpp)
 jitscope_add_component(jitscope_export
-  SOURCES
-    Callgrind.cpp Chrome.cpp Export.cpp Folded.cpp Lcov.cpp Names.cpp Pprof.cpp Pstats.cpp
+  SOURCES Names.cpp ${exporters}
   USES jitscope_analysis jitscope_text jitscope_protozero ZLIB::ZLIB)

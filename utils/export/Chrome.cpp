@@ -47,34 +47,6 @@ private:
 };
 } // namespace
 
-static const char *getCategory(Role Kind) {
-  switch (Kind) {
-  case Role::Entry:
-  case Role::Loop:
-    return "wrapper";
-  case Role::Launcher:
-    return "parallel";
-  case Role::Dispatch:
-  case Role::Launch:
-    return "dispatch";
-  case Role::Region:
-    return "region";
-  case Role::Phase:
-  case Role::Pass:
-    return "compilation";
-  case Role::Collector:
-    return "gc";
-  case Role::Python:
-    return "python";
-  case Role::GilWait:
-    return "gil";
-  case Role::Kernel:
-    return "kernel";
-  default:
-    return "call";
-  }
-}
-
 const std::string *TraceWriter::describe(const std::string &Name,
                                          const std::string &Category,
                                          const Json &Arguments) {
@@ -96,7 +68,8 @@ const std::string *TraceWriter::describe(size_t Index) {
     Arguments[F.Kind == Role::Region ? "label" : "signature"] = F.Signature;
   if (!F.File.empty())
     Arguments["where"] = absl::StrCat(F.File, ":", F.Line);
-  return Known = describe(F.Name, getCategory(F.Kind), Arguments);
+  return Known =
+             describe(F.Name, describeRole(F.Kind).TraceCategory, Arguments);
 }
 
 void TraceWriter::writeName(const char *What, size_t Process, size_t Track,
@@ -154,11 +127,11 @@ void TraceWriter::writeThread(const Thread &T) {
   for (const Compilation &C : T.Compilations) {
     const Function &F = P.Functions[C.Function];
     Json Arguments = {{"signature", F.Signature}, {"cache", C.Cache}};
-    for (auto [Key, Text] :
-         {std::pair("part", &C.Part), std::pair("reason", &C.Reason),
-          std::pair("error", &C.Error)})
-      if (!Text->empty())
-        Arguments[Key] = *Text;
+    for (const auto &[Key, Text] : {std::pair("part", C.Part.putInWords()),
+                                    std::pair("reason", C.Reason.putInWords()),
+                                    std::pair("error", C.Error)})
+      if (!Text.empty())
+        Arguments[Key] = Text;
     uint64_t EndNs = C.Unfinished ? P.Processes[T.Process].WallNs : C.EndNs;
     Own.push_back({C.StartNs, std::max(EndNs, C.StartNs),
                    describe("compile " + F.Name, "compilation", Arguments)});
@@ -167,7 +140,8 @@ void TraceWriter::writeThread(const Thread &T) {
       describe("parallel work", "parallel", Json::object());
   for (const Span &S : T.Spans) {
     const Node &N = T.Nodes[S.Node];
-    bool IsXla = N.Parent && isXlaRole(P.Functions[N.Function].Kind);
+    bool IsXla =
+        N.Parent && hasTrait(P.Functions[N.Function].Kind, RoleInfo::Imported);
     (IsXla ? InXla : Own)
         .push_back({S.StartNs, S.EndNs, N.Parent ? describe(N.Function) : Chunk,
                     S.IsGuessed});

@@ -1,4 +1,4 @@
-//===- Exporters.h - One function for each format ---------------*- C++ -*-===//
+//===- Exporters.h - Other tools' formats -----------------------*- C++ -*-===//
 
 #ifndef JITSCOPE_EXPORT_EXPORTERS_H
 #define JITSCOPE_EXPORT_EXPORTERS_H
@@ -9,13 +9,21 @@
 
 namespace jitscope {
 
-absl::StatusOr<std::string> exportCallgrind(Analysis &A);
-absl::StatusOr<std::string> exportChrome(Analysis &A);
-absl::StatusOr<std::string> exportFolded(Analysis &A);
-absl::StatusOr<std::string> exportHtml(Analysis &A);
-absl::StatusOr<std::string> exportLcov(Analysis &A);
-absl::StatusOr<std::string> exportPprof(Analysis &A);
-absl::StatusOr<std::string> exportPstats(Analysis &A);
+#define EXPORTER(Name, ...)                                                    \
+  absl::StatusOr<std::string> export##Name(Analysis &A);
+#include "export/Exporters.def"
+
+struct Exporter {
+  const char *Format;
+  absl::StatusOr<std::string> (*Export)(Analysis &);
+  /// It must not be written to a terminal.
+  bool IsBinary;
+};
+
+inline constexpr Exporter Exporters[] = {
+#define EXPORTER(Name, Format, IsBinary) {Format, export##Name, IsBinary},
+#include "export/Exporters.def"
+};
 
 } // namespace jitscope
 

@@ -1,4 +1,4 @@
+jitscope_list_sources(rules Rules.def @.cpp)
 jitscope_add_component(jitscope_findings
-  SOURCES
-    Findings.cpp
+  SOURCES CompileCosts.cpp Rules.cpp ${rules}
   USES jitscope_analysis jitscope_text)

@@ -20,5 +20,5 @@ configure_file(Page.h.in Page.h @ONLY)
 jitscope_add_component(jitscope_page
   SOURCES
     Html.cpp
-  USES jitscope_export jitscope_report)
+  USES jitscope_report)
 target_include_directories(jitscope_page SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

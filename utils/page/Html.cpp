@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "page/Html.h"
 #include "Page.h"
 #include "analysis/Warnings.h"
 #include "analysis/tree/CallGraph.h"
-#include "export/Exporters.h"
 #include "report/Views.h"
 #include "report/Writers.h"
 
@@ -75,14 +75,14 @@ static Json packGrouping(Analysis &A, Grouping By) {
 
 absl::StatusOr<std::string> exportHtml(Analysis &A) {
   const Profile &P = A.getProfile();
-  Json Data = {{"summary", pack(makeSummaryTable(A))},
+  Json Data = {{"summary", pack(SummaryView.MakeTable(A))},
                {"warnings", collectWarnings(P)},
-               {"findings", pack(makeFindingsTable(A))},
+               {"findings", pack(FindingsView.MakeTable(A))},
                {"functions", packGrouping(A, Grouping::ByFunction)},
                {"signatures", packGrouping(A, Grouping::BySignature)},
-               {"compilations", pack(makeCompilationsTable(A))},
-               {"parallel", pack(makeParallelTable(A))},
-               {"gaps", pack(makeGapsTable(A))},
+               {"compilations", pack(CompilationsView.MakeTable(A))},
+               {"parallel", pack(ParallelView.MakeTable(A))},
+               {"gaps", pack(GapsView.MakeTable(A))},
                {"lines", pack(makeLinesTable(A, /*WithWholeSource=*/true))}};
   // Inside a script element, only a '<' can mean anything to the parser.
   std::string Embedded = absl::StrReplaceAll(

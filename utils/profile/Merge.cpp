@@ -3,11 +3,13 @@
 #include "profile/Merge.h"
 #include "profile/Reader.h"
 #include "profile/Record.h"
+#include "schema/Records.h"
 
 #include "absl/strings/ascii.h"
 
 #include <filesystem>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 namespace jitscope {
@@ -36,13 +38,13 @@ absl::Status Merger::add(const std::string &Path) {
   for (size_t End = 0; Start < Text.size(); Start = End + 1) {
     End = std::min(Text.find('\n', Start), Text.size());
     Record R{std::string(Text.substr(Start, End - Start))};
-    std::string Type = R.getText("type");
-    if (Type == "end")
+    std::string Type = R.getText(field::Type);
+    if (Type == record::End)
       break;
-    if (Type == "process" && std::exchange(HasProcess, true))
+    if (Type == record::Process && std::exchange(HasProcess, true))
       Sections.push_back({.File = File, .Offset = Start});
-    if (Type == "process")
-      Sections.back().StartUnixNs = R.getPosition("start_unix_ns");
+    if (Type == record::Process)
+      Sections.back().StartUnixNs = R.getPosition(field::StartUnixNs);
     Sections.back().Size = End + 1 - Sections.back().Offset;
   }
   for (size_t I = First; I < Sections.size(); ++I)
@@ -54,8 +56,10 @@ absl::Status Merger::add(const std::string &Path) {
 absl::StatusOr<size_t> Merger::write(std::ostream &Out) {
   std::ranges::sort(Sections, std::less(), &Section::getOrder);
 
-  Out << R"({"format":"jitscope","version":)" << NewestVersion
-      << R"(,"producer":"jitscope merge"})" << '\n';
+  Out << nlohmann::ordered_json{{field::Format, FormatName},
+                                {field::Version, NewestVersion},
+                                {field::Producer, "jitscope merge"}}
+      << '\n';
   size_t Repeats = 0;
   for (const Section &S : Sections) {
     std::string Text(S.Size, '\0');
@@ -68,7 +72,7 @@ absl::StatusOr<size_t> Merger::write(std::ostream &Out) {
     Repeats += &S != Sections.data() && (&S - 1)->getOrder() == S.getOrder();
     Out << Text;
   }
-  Out << "{\"type\":\"end\"}\n";
+  Out << nlohmann::ordered_json{{field::Type, record::End}} << '\n';
   return Repeats;
 }
 

@@ -8,6 +8,10 @@
 #ifndef JITSCOPE_PROFILE_PROFILE_H
 #define JITSCOPE_PROFILE_PROFILE_H
 
+#include "schema/Ending.h"
+#include "schema/Message.h"
+#include "schema/Role.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <map>
@@ -16,41 +20,6 @@
 #include <vector>
 
 namespace jitscope {
-
-enum class Role : uint8_t {
-  Body,
-  Entry,
-  Loop,
-  Internal,
-  Module,
-  Launcher,
-  Dispatch,
-  Region,
-  Phase,
-  Collector,
-  Python,
-  Program,
-  Scope,
-  Kernel,
-  Launch,
-  Pass,
-  GilWait
-};
-
-/// Such a node is jitted code only if its caller is.
-inline bool isHostRole(Role Kind) {
-  return Kind == Role::Dispatch || Kind == Role::Region;
-}
-
-/// Such a node is no call, and its time belongs to the node above it.
-inline bool isPartOfCaller(Role Kind) {
-  return Kind == Role::Dispatch || Kind == Role::GilWait;
-}
-
-/// XLA's tracer saw it, and no probe of ours.
-inline bool isXlaRole(Role Kind) {
-  return Kind == Role::Program || Kind == Role::Scope || Kind == Role::Kernel;
-}
 
 struct Function {
   size_t Process = 0;
@@ -164,21 +133,16 @@ struct Source {
 /// Self time by phase, in order of first use.
 using Phases = std::vector<std::pair<std::string, uint64_t>>;
 
-namespace part {
-/// A function that was compiled before profiling started.
-inline constexpr std::string_view AgainForProbes = "again, for probes";
-} // namespace part
-
 struct Compilation {
   std::optional<size_t> Parent;
   size_t Function = 0;
-  std::string Part;
+  Message Part;
   uint64_t StartNs = 0;
   uint64_t EndNs = 0;
   Phases PhaseNs;
   Phases PassNs;
   std::string Cache;
-  std::string Reason;
+  Message Reason;
   std::string Error;
   bool Unfinished = false;
 };
@@ -222,8 +186,9 @@ struct Process {
 
   uint64_t SystemId = 0;
   std::string Host;
-  /// What has cut it short, if anything.
-  std::string Cause;
+  Ending EndedBy = Ending::Normal;
+  /// The same by name, as in "SIGTERM".
+  std::string EndingName;
   uint64_t StartUnixNs = 0;
   uint64_t WallNs = 0;
   uint64_t LostCalls = 0;
@@ -231,7 +196,8 @@ struct Process {
   uint64_t TimelineBytes = 0;
   uint64_t TracingNs = 0;
   uint64_t TracedEventNs = 0;
-  bool IsNumba = false;
+  /// Our Python package recorded it, whichever JITs the program used.
+  bool IsPython = false;
   bool SampledLines = false;
   bool CountedLines = false;
   bool TimedGilWaits = false;

@@ -3,6 +3,8 @@
 #include "profile/Reader.h"
 #include "profile/Lines.h"
 #include "profile/Record.h"
+#include "profile/Version1.h"
+#include "schema/Records.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -20,24 +22,8 @@ namespace jitscope {
 static constexpr uint32_t MaxDepth = 20'000;
 static constexpr uintmax_t MaxFileBytes = uintmax_t(16) << 30;
 
-static Role parseRole(const std::string &Name) {
-  constexpr std::pair<std::string_view, Role> Roles[] = {
-      {"entry", Role::Entry},         {"loop", Role::Loop},
-      {"internal", Role::Internal},   {"module", Role::Module},
-      {"launcher", Role::Launcher},   {"dispatch", Role::Dispatch},
-      {"region", Role::Region},       {"phase", Role::Phase},
-      {"collector", Role::Collector}, {"python", Role::Python},
-      {"program", Role::Program},     {"scope", Role::Scope},
-      {"kernel", Role::Kernel},       {"launch", Role::Launch},
-      {"pass", Role::Pass},           {"gil_wait", Role::GilWait}};
-  for (auto [Known, Kind] : Roles)
-    if (Name == Known)
-      return Kind;
-  return Role::Body;
-}
-
 static void expectId(Record &R, size_t Expected) {
-  if (R.getNumber("id") != Expected)
+  if (R.getNumber(field::Id) != Expected)
     R.reject(absl::StrCat("its id should be ", Expected));
 }
 
@@ -48,7 +34,9 @@ public:
   Profile take() { return std::move(Result); }
 
 private:
-  void addWarning(Record &R) { Result.Warnings.push_back(R.getText("text")); }
+  void addWarning(Record &R) {
+    Result.Warnings.push_back(R.getMessage(field::Text).putInWords());
+  }
   void addProcess(Record &R);
   void addFunction(Record &R);
   void addBlock(Record &R);
@@ -66,7 +54,7 @@ private:
 
   size_t getFunction(Record &R) const {
     return FirstFunction +
-           R.getIndex("function", Result.Functions.size() - FirstFunction);
+           R.getIndex(field::Function, Result.Functions.size() - FirstFunction);
   }
 
   Profile Result;
@@ -88,101 +76,108 @@ void ProfileBuilder::addProcess(Record &R) {
   FirstSource = Result.Sources.size();
   FirstThread = Result.Threads.size();
   Result.Processes.push_back(
-      {.SystemId = R.getNumber("pid"),
-       .Host = R.getText("host"),
-       .Cause = R.getText("incomplete"),
-       .StartUnixNs = R.getPosition("start_unix_ns"),
-       .WallNs = R.getNumber("wall_ns"),
-       .LostCalls = R.getNumber("lost_calls"),
-       .AddingNodesNs = R.getNumber("adding_nodes_ns"),
-       .TimelineBytes = R.getNumber("timeline_bytes"),
-       .TracingNs = R.getNumber("tracing_ns"),
-       .TracedEventNs = R.getNumber("traced_event_ns"),
-       .SampledLines = R.getFlag("sampled_lines"),
-       .CountedLines = R.getFlag("counted_lines"),
-       .TimedGilWaits = R.getFlag("timed_gil_waits"),
-       .Costs = {.CountedPs = R.getNumber("counted_ps"),
-                 .CalledPs = R.getNumber("called_ps"),
-                 .RecursivePs = R.getNumber("recursive_ps"),
-                 .UnloweredPs = R.getNumber("unlowered_ps"),
-                 .TimedPs = R.getNumber("timed_ps"),
-                 .BlockPs = R.getNumber("block_ps")},
-       .Properties = R.getTexts("properties")});
+      {.SystemId = R.getNumber(field::Pid),
+       .Host = R.getText(field::Host),
+       .EndedBy = parseEnding(R.getText(field::Incomplete)),
+       .EndingName = R.getText(field::Incomplete),
+       .StartUnixNs = R.getPosition(field::StartUnixNs),
+       .WallNs = R.getNumber(field::WallNs),
+       .LostCalls = R.getNumber(field::LostCalls),
+       .AddingNodesNs = R.getNumber(field::AddingNodesNs),
+       .TimelineBytes = R.getNumber(field::TimelineBytes),
+       .TracingNs = R.getNumber(field::TracingNs),
+       .TracedEventNs = R.getNumber(field::TracedEventNs),
+       .SampledLines = R.getFlag(field::SampledLines),
+       .CountedLines = R.getFlag(field::CountedLines),
+       .TimedGilWaits = R.getFlag(field::TimedGilWaits),
+       .Costs = {.CountedPs = R.getNumber(field::CountedPs),
+                 .CalledPs = R.getNumber(field::CalledPs),
+                 .RecursivePs = R.getNumber(field::RecursivePs),
+                 .UnloweredPs = R.getNumber(field::UnloweredPs),
+                 .TimedPs = R.getNumber(field::TimedPs),
+                 .BlockPs = R.getNumber(field::BlockPs)},
+       .Properties = R.getTexts(field::Properties)});
   Process &Added = Result.Processes.back();
-  Added.IsNumba = Added.getProperty("host") == "numba";
+  // Version 1 had no language, and called the host of any Python program numba.
+  Added.IsPython = Added.getProperty("language") == "python" ||
+                   Added.getProperty("host") == "numba";
 }
 
 void ProfileBuilder::addFunction(Record &R) {
   expectId(R, Result.Functions.size() - FirstFunction);
-  Result.Functions.push_back({.Process = Result.Processes.size() - 1,
-                              .Name = R.getText("name"),
-                              .Signature = R.getText("signature"),
-                              .Symbol = R.getText("symbol"),
-                              .File = R.getText("file"),
-                              .Line = R.getNumber("line"),
-                              .Kind = parseRole(R.getText("role")),
-                              .Skipped = R.getText("skipped"),
-                              .CalledDirectly = R.getFlag("called_directly")});
+  std::string RoleName = R.getText(field::Role);
+  Result.Functions.push_back(
+      {.Process = Result.Processes.size() - 1,
+       .Name = R.getText(field::Name),
+       .Signature = R.getText(field::Signature),
+       .Symbol = R.getText(field::Symbol),
+       .File = R.getText(field::File),
+       .Line = R.getNumber(field::Line),
+       .Kind = RoleName.empty() ? Role::Body : describeRole(RoleName).Kind,
+       .Skipped = R.getMessage(field::Skipped).putInWords(),
+       .CalledDirectly = R.getFlag(field::CalledDirectly)});
 }
 
 void ProfileBuilder::addBlock(Record &R) {
   Result.Blocks.push_back({.Process = Result.Processes.size() - 1,
                            .Function = getFunction(R),
-                           .Shape = R.getPosition("shape"),
-                           .Index = R.getNumber("index"),
-                           .Name = R.getText("name"),
-                           .File = R.getText("file"),
-                           .Line = R.getNumber("line"),
-                           .Count = R.getNumber("count")});
+                           .Shape = R.getPosition(field::Shape),
+                           .Index = R.getNumber(field::Index),
+                           .Name = R.getText(field::Name),
+                           .File = R.getText(field::File),
+                           .Line = R.getNumber(field::Line),
+                           .Count = R.getNumber(field::Count)});
 }
 
 void ProfileBuilder::addPlace(Record &R) {
   size_t Id = Result.Places.size() - FirstPlace;
   expectId(R, Id);
   Place Added{.Function = getFunction(R),
-              .File = R.getText("file"),
-              .Line = R.getNumber("line")};
-  if (std::optional<size_t> InlinedAt = R.getOptionalIndex("inlined_at", Id))
+              .File = R.getText(field::File),
+              .Line = R.getNumber(field::Line)};
+  if (std::optional<size_t> InlinedAt =
+          R.getOptionalIndex(field::InlinedAt, Id))
     Added.InlinedAt = FirstPlace + *InlinedAt;
   Result.Places.push_back(std::move(Added));
 }
 
 void ProfileBuilder::addSource(Record &R) {
   Result.Sources.push_back({.Process = Result.Processes.size() - 1,
-                            .Name = R.getText("name"),
-                            .File = R.getText("file"),
-                            .Line = R.getNumber("line"),
-                            .Text = R.getText("text"),
-                            .HasChanged = R.getFlag("changed"),
-                            .Starts = R.getNumber("starts")});
+                            .Name = R.getText(field::Name),
+                            .File = R.getText(field::File),
+                            .Line = R.getNumber(field::Line),
+                            .Text = R.getText(field::Text),
+                            .HasChanged = R.getFlag(field::Changed),
+                            .Starts = R.getNumber(field::Starts)});
 }
 
 void ProfileBuilder::addLine(Record &R) {
   if (Result.Sources.size() == FirstSource)
     R.reject("it comes before any source");
   else
-    Result.Sources.back().Counts[R.getNumber("line")] += R.getNumber("count");
+    Result.Sources.back().Counts[R.getNumber(field::Line)] +=
+        R.getNumber(field::Count);
 }
 
 void ProfileBuilder::addBranch(Record &R) {
   if (Result.Sources.size() == FirstSource)
     return R.reject("it comes before any source");
-  std::pair Ends(R.getNumber("line"), R.getNumber("to"));
-  Result.Sources.back().Branches[Ends] += R.getNumber("count");
+  std::pair Ends(R.getNumber(field::Line), R.getNumber(field::To));
+  Result.Sources.back().Branches[Ends] += R.getNumber(field::Count);
 }
 
 void ProfileBuilder::addThread(Record &R) {
   Result.Threads.push_back(
       {.Process = Result.Processes.size() - 1,
-       .SystemId = R.getNumber("tid"),
-       .StartedRecording = R.getFlag("main"),
-       .IsMain = R.getFlag("main") && Result.Processes.size() == 1,
-       .OverflowCalls = R.getNumber("overflow_calls"),
-       .MissedExits = R.getNumber("missed_exits"),
-       .DroppedOutermost = R.getNumber("dropped_outermost"),
-       .DroppedInner = R.getNumber("dropped_inner"),
-       .DroppedActivities = R.getNumber("dropped_activities"),
-       .OverlapNs = R.getNumber("overlap_ns")});
+       .SystemId = R.getNumber(field::Tid),
+       .StartedRecording = R.getFlag(field::Main),
+       .IsMain = R.getFlag(field::Main) && Result.Processes.size() == 1,
+       .OverflowCalls = R.getNumber(field::OverflowCalls),
+       .MissedExits = R.getNumber(field::MissedExits),
+       .DroppedOutermost = R.getNumber(field::DroppedOutermost),
+       .DroppedInner = R.getNumber(field::DroppedInner),
+       .DroppedActivities = R.getNumber(field::DroppedActivities),
+       .OverlapNs = R.getNumber(field::OverlapNs)});
   OpenSpans.clear();
   Depths.clear();
 }
@@ -191,23 +186,23 @@ void ProfileBuilder::addNode(Record &R) {
   std::vector<Node> &Nodes = Result.Threads.back().Nodes;
   size_t Id = Nodes.size();
   expectId(R, Id);
-  Node Added{.Parent = R.getOptionalIndex("parent", Id),
-             .Target = R.getOptionalIndex("folds_into", Id).value_or(Id),
-             .Calls = R.getNumber("calls"),
-             .TimedCalls = R.getNumber("timed_calls"),
-             .ExactNs = R.getNumber("exact_ns"),
-             .SharedNs = R.getNumber("shared_ns"),
-             .DispatchNs = R.getNumber("dispatch_ns"),
-             .Allocations = R.getNumber("allocations"),
-             .AllocatedBytes = R.getNumber("allocated_bytes"),
-             .Launcher = R.getNumber("launcher"),
-             .Serves = R.getNumber("serves"),
-             .WorkNs = R.getNumber("work_ns"),
-             .BusiestNs = R.getNumber("busiest_ns"),
-             .ImbalanceNs = R.getNumber("imbalance_ns"),
-             .LentNs = R.getNumber("lent_ns"),
-             .IsEstimated = R.getFlag("estimated"),
-             .IsOpen = R.getFlag("open")};
+  Node Added{.Parent = R.getOptionalIndex(field::Parent, Id),
+             .Target = R.getOptionalIndex(field::FoldsInto, Id).value_or(Id),
+             .Calls = R.getNumber(field::Calls),
+             .TimedCalls = R.getNumber(field::TimedCalls),
+             .ExactNs = R.getNumber(field::ExactNs),
+             .SharedNs = R.getNumber(field::SharedNs),
+             .DispatchNs = R.getNumber(field::DispatchNs),
+             .Allocations = R.getNumber(field::Allocations),
+             .AllocatedBytes = R.getNumber(field::AllocatedBytes),
+             .Launcher = R.getNumber(field::Launcher),
+             .Serves = R.getNumber(field::Serves),
+             .WorkNs = R.getNumber(field::WorkNs),
+             .BusiestNs = R.getNumber(field::BusiestNs),
+             .ImbalanceNs = R.getNumber(field::ImbalanceNs),
+             .LentNs = R.getNumber(field::LentNs),
+             .IsEstimated = R.getFlag(field::Estimated),
+             .IsOpen = R.getFlag(field::Open)};
   if (!R.getProblem().empty())
     return;
   if (Depths.emplace_back(Added.Parent ? Depths[*Added.Parent] + 1 : 0) >
@@ -222,44 +217,44 @@ void ProfileBuilder::addNode(Record &R) {
 
 void ProfileBuilder::addSample(Record &R) {
   Thread &T = Result.Threads.back();
-  T.Samples.push_back({.Owner = R.getIndex("owner", T.Nodes.size()),
-                       .Node = R.getIndex("node", T.Nodes.size()),
-                       .Count = R.getNumber("count"),
-                       .WeightNs = R.getNumber("weight_ns")});
+  T.Samples.push_back({.Owner = R.getIndex(field::Owner, T.Nodes.size()),
+                       .Node = R.getIndex(field::Node, T.Nodes.size()),
+                       .Count = R.getNumber(field::Count),
+                       .WeightNs = R.getNumber(field::WeightNs)});
 }
 
 void ProfileBuilder::addLineSample(Record &R) {
   Thread &T = Result.Threads.back();
   T.LineSamples.push_back(
-      {.Node = R.getIndex("node", T.Nodes.size()),
-       .Place =
-           FirstPlace + R.getIndex("place", Result.Places.size() - FirstPlace),
-       .Count = R.getNumber("count"),
-       .WeightNs = R.getNumber("weight_ns")});
+      {.Node = R.getIndex(field::Node, T.Nodes.size()),
+       .Place = FirstPlace +
+                R.getIndex(field::Place, Result.Places.size() - FirstPlace),
+       .Count = R.getNumber(field::Count),
+       .WeightNs = R.getNumber(field::WeightNs)});
 }
 
 void ProfileBuilder::addCompilation(Record &R) {
   std::vector<Compilation> &All = Result.Threads.back().Compilations;
   expectId(R, All.size());
-  All.push_back({.Parent = R.getOptionalIndex("parent", All.size()),
+  All.push_back({.Parent = R.getOptionalIndex(field::Parent, All.size()),
                  .Function = getFunction(R),
-                 .Part = R.getText("part"),
-                 .StartNs = R.getPosition("start_ns"),
-                 .EndNs = R.getPosition("end_ns"),
-                 .PhaseNs = R.getNumbers("phases"),
-                 .PassNs = R.getNumbers("passes"),
-                 .Cache = R.getText("cache"),
-                 .Reason = R.getText("reason"),
-                 .Error = R.getText("error"),
-                 .Unfinished = R.getFlag("unfinished")});
+                 .Part = recogniseSentences(R.getMessage(field::Part)),
+                 .StartNs = R.getPosition(field::StartNs),
+                 .EndNs = R.getPosition(field::EndNs),
+                 .PhaseNs = R.getNumbers(field::Phases),
+                 .PassNs = R.getNumbers(field::Passes),
+                 .Cache = R.getText(field::Cache),
+                 .Reason = recogniseSentences(R.getMessage(field::Reason)),
+                 .Error = R.getText(field::Error),
+                 .Unfinished = R.getFlag(field::Unfinished)});
 }
 
 /// Each item starts with an index below \p Subjects, the time since the item
 /// before, and its length.
 template <typename AddT>
 static void readTimed(Record &R, size_t Width, size_t Subjects, AddT Add) {
-  std::vector<uint64_t> List = R.getList("list");
-  uint64_t StartNs = R.getPosition("start_ns");
+  std::vector<uint64_t> List = R.getList(field::List);
+  uint64_t StartNs = R.getPosition(field::StartNs);
   if (List.size() % Width != 0)
     return R.reject("its list is cut short");
   for (size_t I = 0; I < List.size(); I += Width) {
@@ -308,22 +303,22 @@ void ProfileBuilder::add(const std::string &Type, Record &R) {
     void (ProfileBuilder::*Add)(Record &);
   };
   static constexpr RecordType Types[] = {
-      {"node", InThread, &ProfileBuilder::addNode},
-      {"sample", InThread, &ProfileBuilder::addSample},
-      {"line_sample", InThread, &ProfileBuilder::addLineSample},
-      {"compilation", InThread, &ProfileBuilder::addCompilation},
-      {"spans", InThread, &ProfileBuilder::addSpans},
-      {"activities", InThread, &ProfileBuilder::addActivities},
-      {"function", InProcess, &ProfileBuilder::addFunction},
-      {"block", InProcess, &ProfileBuilder::addBlock},
-      {"place", InProcess, &ProfileBuilder::addPlace},
-      {"source", InProcess, &ProfileBuilder::addSource},
-      {"line", InProcess, &ProfileBuilder::addLine},
-      {"branch", InProcess, &ProfileBuilder::addBranch},
-      {"thread", InProcess, &ProfileBuilder::addThread},
-      {"end", InProcess, nullptr},
-      {"process", InFile, &ProfileBuilder::addProcess},
-      {"warning", InFile, &ProfileBuilder::addWarning}};
+      {record::Node, InThread, &ProfileBuilder::addNode},
+      {record::Sample, InThread, &ProfileBuilder::addSample},
+      {record::LineSample, InThread, &ProfileBuilder::addLineSample},
+      {record::Compilation, InThread, &ProfileBuilder::addCompilation},
+      {record::Spans, InThread, &ProfileBuilder::addSpans},
+      {record::Activities, InThread, &ProfileBuilder::addActivities},
+      {record::Function, InProcess, &ProfileBuilder::addFunction},
+      {record::Block, InProcess, &ProfileBuilder::addBlock},
+      {record::Place, InProcess, &ProfileBuilder::addPlace},
+      {record::Source, InProcess, &ProfileBuilder::addSource},
+      {record::Line, InProcess, &ProfileBuilder::addLine},
+      {record::Branch, InProcess, &ProfileBuilder::addBranch},
+      {record::Thread, InProcess, &ProfileBuilder::addThread},
+      {record::End, InProcess, nullptr},
+      {record::Process, InFile, &ProfileBuilder::addProcess},
+      {record::Warning, InFile, &ProfileBuilder::addWarning}};
   const RecordType *Known = std::ranges::find(Types, Type, &RecordType::Name);
   if (Known == std::end(Types))
     return;
@@ -342,10 +337,10 @@ static absl::Status readHeader(std::istream &In) {
   char Line[4096] = {};
   In.getline(Line, sizeof(Line));
   Record Header(Line);
-  if (In.fail() || Header.getText("format") != "jitscope")
+  if (In.fail() || Header.getText(field::Format) != FormatName)
     return absl::InvalidArgumentError("not a jitscope profile");
 
-  uint64_t Version = Header.getNumber("version");
+  uint64_t Version = Header.getNumber(field::Version);
   if (Version == 0)
     return absl::DataLossError("the profile is damaged: it has no version");
   if (Version > NewestVersion)
@@ -379,7 +374,7 @@ absl::StatusOr<Profile> readProfile(std::istream &In) {
       break;
     if (Ended)
       R.reject("it comes after the end");
-    std::string Type = R.getText("type");
+    std::string Type = R.getText(field::Type);
     Builder.add(Type, R);
     if (R.getSum() > Room)
       R.reject("its figures are too large to add up");
@@ -387,7 +382,7 @@ absl::StatusOr<Profile> readProfile(std::istream &In) {
     if (!R.getProblem().empty())
       return absl::DataLossError(absl::StrCat("the profile is damaged at line ",
                                               Number, ": ", R.getProblem()));
-    Ended = Type == "end";
+    Ended = Type == record::End;
   }
   if (!Ended)
     return absl::DataLossError("the profile is truncated");

@@ -11,8 +11,6 @@
 
 namespace jitscope {
 
-inline constexpr uint64_t NewestVersion = 1;
-
 /// Ignores the records and fields that it does not know.
 absl::StatusOr<Profile> readProfile(std::istream &In);
 

@@ -1,6 +1,7 @@
 //===- Record.cpp - Checked access to one line of a profile ---------------===//
 
 #include "profile/Record.h"
+#include "schema/Records.h"
 
 #include "absl/strings/str_cat.h"
 
@@ -64,6 +65,22 @@ const Record::Json *Record::find(const char *Key, Check HasType,
 std::string Record::getText(const char *Key) {
   const Json *Value = find(Key, &Json::is_string, "a string");
   return Value ? Value->get<std::string>() : "";
+}
+
+Message Record::getMessage(const char *Key) {
+  auto Found = Fields->find(Key);
+  if (Found == Fields->end() || !Found->is_array())
+    return Message::fromText(getText(Key));
+  std::vector<Phrase> Phrases;
+  try {
+    for (const Json &Each : *Found)
+      Phrases.push_back(
+          {Each.at(field::Code).get<std::string>(),
+           Each.value(field::Arguments, std::vector<std::string>())});
+  } catch (const Json::exception &) {
+    reject(absl::StrCat("'", Key, "' is not a list of codes and arguments"));
+  }
+  return Message(std::move(Phrases));
 }
 
 uint64_t Record::addToSum(uint64_t Amount) {

@@ -18,6 +18,8 @@ public:
   ~Record();
 
   std::string getText(const char *Key);
+  /// Either a list of codes with their arguments, or a host's own text.
+  Message getMessage(const char *Key);
   /// An amount, which reports may add to others.
   uint64_t getNumber(const char *Key);
   /// A moment or an identifier, which may be as large as it likes.

@@ -21,6 +21,9 @@ struct ReportOptions {
 /// "summary, functions, ...", for help and for errors.
 std::string listViews();
 
+/// A line on each, for help.
+std::string describeViews();
+
 /// Warnings are part of the text and of the JSON. CSV has no place for them, so
 /// they then go to \p Aside.
 absl::Status writeReport(std::ostream &Out, std::ostream &Aside,

@@ -4,47 +4,38 @@
 #define JITSCOPE_REPORT_VIEWS_H
 
 #include "analysis/Analysis.h"
-#include "report/Table.h"
-#include "text/Units.h"
+#include "report/Selection.h"
 
 #include <ostream>
 
 namespace jitscope {
 
+struct View {
+  const char *Name;
+  /// For --help.
+  const char *Description;
+  /// The rows, for JSON, CSV and the page, and by default for text.
+  Table (*MakeTable)(Analysis &);
+  const char *WhenEmpty = "No probed function ran.";
+  /// For a view whose text is more than its table.
+  absl::Status (*WriteText)(std::ostream &, Analysis &, const Selection &,
+                            Palette) = nullptr;
+  /// For a view that some profiles cannot have, or that has no part for each
+  /// thread.
+  absl::Status (*Check)(const Profile &, bool IsByThread) = nullptr;
+};
+
+#define VIEW(Name) extern const View Name##View;
+#include "report/Views.def"
+
+/// The tables that more than one view, or the page, needs in other forms.
 Table makeFunctionsTable(Analysis &A, Grouping By);
 /// With \p Top, has only that many rows: those with the largest totals.
 Table makeTreeTable(Analysis &A, Grouping By,
                     std::optional<size_t> Top = std::nullopt);
-Table makeCompilationsTable(Analysis &A);
-Table makeBlocksTable(Analysis &A);
 /// The whole source has the lines without figures too, and numbers its
 /// listings.
-Table makeLinesTable(Analysis &A, bool WithWholeSource = false);
-Table makeParallelTable(Analysis &A);
-Table makeGapsTable(Analysis &A);
-Table makeFindingsTable(Analysis &A);
-
-/// The lines view for people: each function's source, the slowest first.
-/// Returns the longest mark of an estimate that it used.
-Mark writeListings(std::ostream &Out, Analysis &A, const std::string &Filter,
-                   Palette Colours);
-
-/// One row: the summary for programs.
-Table makeSummaryTable(Analysis &A);
-
-/// The part of the summary for people that comes before the top of the tree.
-/// Returns the longest mark of an estimate that it used.
-Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours);
-
-/// The part that comes after: what has no probe, and so is not in the tree.
-void writeSkipped(std::ostream &Out, Analysis &A);
-
-void writeOverhead(std::ostream &Out, Analysis &A);
-
-void writeTimelineUse(std::ostream &Out, Analysis &A);
-
-/// The lines that end it.
-std::vector<std::string> summariseFindings(Analysis &A, Palette Colours);
+Table makeLinesTable(Analysis &A, bool WithWholeSource);
 
 } // namespace jitscope
 

@@ -1,11 +1,12 @@
 # A program of its own, so that the jitscope command does not need LLVM.
 add_executable(jitscope-run-ir Launcher.cpp)
-add_library(jitscope_run_ir MODULE Entry.cpp Loader.cpp Main.cpp Saver.cpp)
+add_library(jitscope_run_ir MODULE Entry.cpp Loader.cpp Main.cpp)
 add_dependencies(jitscope-run-ir jitscope_run_ir)
 target_link_libraries(jitscope-run-ir PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(jitscope_run_ir PRIVATE jitscope_orc jitscope_llvm_headers jitscope_libffi)
+# For host.h. The runtime itself comes from the shared library.
 target_include_directories(jitscope_run_ir PRIVATE
-  $<TARGET_PROPERTY:jitscope_runtime,INTERFACE_INCLUDE_DIRECTORIES>)
+  $<TARGET_PROPERTY:jitscope_runtime_abi,INTERFACE_INCLUDE_DIRECTORIES>)
 if(NOT JITSCOPE_LLVM_LIBRARY)
   target_link_libraries(jitscope_run_ir PRIVATE jitscope_llvm)
 endif()

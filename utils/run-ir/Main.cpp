@@ -1,22 +1,21 @@
 //===- Main.cpp - Running a module on ORC, for "jitscope run" -------------===//
 //
-// jitscope-run-ir OUTPUT QUIET OPTIONS ENTRY TIMELINE PAGE MODULE [ARGS...]
-//
-// The jitscope command parses the user's options and passes them on like this.
-// QUIET, ENTRY, TIMELINE and PAGE are empty unless they were given. TIMELINE is
-// a size in MiB, or 0 for the default.
+// The jitscope command parses and checks the user's options, and passes them on
+// in the order of `Argument`. Those that were not given are empty.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Entry.h"
 #include "Loader.h"
-#include "Saver.h"
 #include "jitscope/Orc.h"
+#include "runtime/abi/host.h"
+#include "schema/Ending.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/Support/TargetSelect.h"
 
+#include <filesystem>
 #include <unistd.h>
 
 using namespace llvm;
@@ -26,9 +25,20 @@ using namespace jitscope;
 static constexpr int BadUsageOrInput = 2;
 
 namespace {
+enum Argument : uint8_t {
+  ProfilePath = 1,
+  ShownProfilePath,
+  PagePath,
+  Quiet,
+  PassOptions,
+  RecordingOptions,
+  EntryFunction,
+  /// The module's own arguments follow.
+  ModulePath
+};
+
 /// Never destroyed: the program's threads and exit handlers may still need it.
 struct Run {
-  Saver Output;
   jitscope_recording *Recording = jitscope_start();
   std::unique_ptr<LLJIT> Jit;
   /// ORC reports the cause of a failure apart from the failure itself.
@@ -43,7 +53,9 @@ static void finish() {
   logAllUnhandledErrors(
       Current->Jit->deinitialize(Current->Jit->getMainJITDylib()), errs(),
       "jitscope: ");
-  Saver::saveAndShow();
+  // The program's own output comes before the summary.
+  fflush(nullptr);
+  __jitscope_end_run(int(Ending::Normal));
 }
 
 /// Such as an intrinsic that this processor lacks. LLVM would abort.
@@ -73,22 +85,44 @@ static Expected<void *> compile(ThreadSafeModule Module, StringRef Symbol) {
   return createStringError(Current->Causes.empty() ? Failure : Current->Causes);
 }
 
+static Error keepTimelineIfAsked(StringRef Options) {
+  // 0 asks for the default size.
+  std::optional<uint64_t> MiB;
+  for (StringRef Option : split(Options, ';')) {
+    auto [Name, Value] = Option.split('=');
+    if (Name == "timeline" || Name == "timeline-size")
+      to_integer(Value, MiB.emplace());
+  }
+  if (MiB && jitscope_keep_timeline(Current->Recording, *MiB << 20) != 0)
+    return createStringError("no memory for a timeline of that size");
+  return Error::success();
+}
+
+/// From now on, the profile is saved however the program ends.
+static void beginRun(char **Arguments) {
+  std::error_code Ignored;
+  std::string Command = std::filesystem::read_symlink("/proc/self/exe", Ignored)
+                            .replace_filename("jitscope");
+  __jitscope_begin_run(Current->Recording, Arguments[ProfilePath],
+                       Arguments[ShownProfilePath], Arguments[PagePath],
+                       Command.c_str(), *Arguments[Quiet] != '\0',
+                       /*IsChild=*/false);
+}
+
 extern "C" JITSCOPE_API int jitscope_run_ir(int Count, char **Arguments) {
   ExitOnError Check("jitscope: ", BadUsageOrInput);
-  if (Count < 8)
+  if (Count <= ModulePath)
     Check(createStringError("use 'jitscope run' instead of this program"));
-  StringRef EntryName = Arguments[4];
-  MutableArrayRef<char *> Words(Arguments + 7, Count - 7);
+  StringRef EntryName = Arguments[EntryFunction];
+  MutableArrayRef<char *> Words(Arguments + ModulePath, Count - ModulePath);
 
-  InstrumentOptions Options = Check(InstrumentOptions::parse(Arguments[3]));
-  Current = new Run{Saver(Arguments[1], *Arguments[2] != '\0', Arguments[6])};
+  InstrumentOptions Options =
+      Check(InstrumentOptions::parse(Arguments[PassOptions]));
+  Current = new Run;
   jitscope_set_property(Current->Recording, "command",
                         join(to_vector_of<StringRef>(Words), " ").c_str());
-  jitscope_set_property(Current->Recording, "options", Arguments[3]);
-  if (uint64_t MiB = 0;
-      to_integer(Arguments[5], MiB) &&
-      jitscope_keep_timeline(Current->Recording, MiB << 20) != 0)
-    Check(createStringError("no memory for a timeline of that size"));
+  jitscope_set_property(Current->Recording, "options", Arguments[PassOptions]);
+  Check(keepTimelineIfAsked(Arguments[RecordingOptions]));
 
   install_fatal_error_handler(failInLLVM);
   InitializeNativeTarget();
@@ -108,7 +142,7 @@ extern "C" JITSCOPE_API int jitscope_run_ir(int Count, char **Arguments) {
   std::string Symbol = Entry.getName().str();
   void *Address = Check(compile({std::move(M), std::move(Context)}, Symbol));
 
-  Current->Output.keepSaved(Current->Recording);
+  beginRun(Arguments);
   atexit(finish);
   Check(Jit.initialize(Jit.getMainJITDylib()));
   EntryCall::Result Result = Call.invoke(Address);

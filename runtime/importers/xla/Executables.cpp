@@ -1,42 +1,28 @@
 //===- Executables.cpp - Which function and signature a run is ------------===//
 
 #include "runtime/importers/xla/Executables.h"
-
-#include "runtime/process/Process.h"
+#include "runtime/importers/xla/Recorded.h"
 #include "runtime/support/Roles.h"
+#include "schema/Message.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace jitscope::runtime::xla {
 
-const Compilation *findCompilation(const Event &Mark) {
-  const Process &Shared = Process::get();
-  if (Mark.Thread >= Shared.Threads.size())
-    return nullptr;
-  const auto &All = Shared.Threads[Mark.Thread].Compilations.getAll();
-  if (Mark.Compilation >= All.size())
-    return nullptr;
-  const Compilation &Found = All[Mark.Compilation];
-  bool IsOfXla = Shared.Functions.getAll()[Found.Function].Role == ProgramRole;
-  return IsOfXla ? &Found : nullptr;
-}
-
 static void doubtCalls(uint32_t Index) {
-  FunctionTable &Functions = Process::get().Functions;
-  Function Unsure = Functions.getAll()[Index];
-  Unsure.Skipped = "its calls may be in another row";
-  Functions.intern(Unsure, /*CalledDirectly=*/true);
+  Function Unsure = getFunction(Index);
+  Unsure.Skipped = Message(Code::CallsInAnotherRow).pack();
+  internFunction(Unsure, /*CalledDirectly=*/true);
 }
 
 void Executables::addCompilations(const Trace &Events) {
-  const FunctionTable &Functions = Process::get().Functions;
   for (const Line &L : Events.Lines)
     for (const Event &E : L.Events) {
       bool IsNumber = E.Name == "jitscope.program";
       if (!IsNumber && E.Name != "jitscope.phase.compile")
         continue;
-      const Compilation *C = findCompilation(E);
+      std::optional<Compilation> C = findCompilation(E);
       if (!C || !C->Result || !C->Result->Error.empty())
         continue;
       std::string Name(E.CompiledAs);
@@ -46,8 +32,7 @@ void Executables::addCompilations(const Trace &Events) {
             {C->Function, E.EndNs, C->Result->Cache == JITSCOPE_CACHE_HIT});
       else if (!Namesakes.empty() && Namesakes.back().Function == C->Function)
         Namesakes.back().Program = E.Program;
-      if (Name !=
-          "jit" + keepAlphanumerics(Functions.getAll()[C->Function].Name))
+      if (Name != "jit" + keepAlphanumerics(getFunction(C->Function).Name))
         Renamed[Name].insert(C->Function);
     }
 }
@@ -71,7 +56,6 @@ void Executables::finishTrace() {
 /// may be of such a twin, unless that turns out to have runs of its own.
 void Executables::noteTwins(const Run &R, const std::string &Name,
                             uint32_t Function) {
-  const auto &Functions = Process::get().Functions.getAll();
   const Event *Phase = R.Cause ? R.Cause->Compiled : nullptr;
   for (Compiled &C : Unclaimed[Name]) {
     if (!C.IsLoaded || C.EndNs > R.StartNs || C.Function == Function)
@@ -79,8 +63,8 @@ void Executables::noteTwins(const Run &R, const std::string &Name,
     if (Phase && Phase->EndNs == C.EndNs) {
       C.Twins = {Function};
       C.KnowsItsTwin = true;
-    } else if (!C.KnowsItsTwin && Functions[C.Function].Signature ==
-                                      Functions[Function].Signature) {
+    } else if (!C.KnowsItsTwin && getFunction(C.Function).Signature ==
+                                      getFunction(Function).Signature) {
       C.Twins.insert(Function);
     }
   }
@@ -90,7 +74,6 @@ std::optional<uint32_t>
 Executables::claim(const Run &R, const std::string &Name, const Program &Code) {
   if (R.Kernels.empty())
     return std::nullopt;
-  const FunctionTable &Functions = Process::get().Functions;
   std::vector<Compiled> &Candidates = Unclaimed[Name];
   auto HasItsNumber = [&](const Compiled &C) {
     return C.Program == R.Kernels.front()->Program;
@@ -106,7 +89,7 @@ Executables::claim(const Run &R, const std::string &Name, const Program &Code) {
     if (IsNumbered)
       return HasItsNumber(C);
     return (!C.Program || HasItsNumber(C)) && C.EndNs <= R.StartNs &&
-           Functions.getAll()[C.Function].Signature == Code.Signature;
+           getFunction(C.Function).Signature == Code.Signature;
   };
   // Programs may share a number or a signature, so the call is asked first.
   auto Found = std::ranges::find_if(Candidates, WasCompiledByItsCall);
@@ -126,7 +109,6 @@ uint32_t Executables::addUnclaimed(const Run &R, const std::string &Name,
     if (C.EndNs <= R.StartNs)
       doubtCalls(C.Function);
 
-  FunctionTable &Functions = Process::get().Functions;
   std::string_view Shown = R.Cause ? R.Cause->Name : R.Kernels.at(0)->Module;
   if (!R.Cause && Shown.starts_with("jit_"))
     Shown.remove_prefix(4);
@@ -134,13 +116,10 @@ uint32_t Executables::addUnclaimed(const Run &R, const std::string &Name,
                      .Signature = Code.Signature,
                      .Role = ProgramRole};
   // So that it shares a row with its compilation, if only one function fits.
-  std::set<std::pair<std::string, uint32_t>> Positions;
-  for (const Function &F : Functions.getAll())
-    if (F.Role == ProgramRole && F.Name == Described.Name && !F.File.empty())
-      Positions.emplace(F.File, F.Line);
+  auto Positions = findDefinitions(Described.Name);
   if (Positions.size() == 1)
     std::tie(Described.File, Described.Line) = *Positions.begin();
-  return Functions.intern(Described);
+  return internFunction(Described);
 }
 
 const Executable &Executables::identify(const Run &R, const Trace &Events) {

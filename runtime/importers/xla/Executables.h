@@ -5,7 +5,6 @@
 
 #include "runtime/importers/xla/Calls.h"
 #include "runtime/importers/xla/Program.h"
-
 #include "runtime/tree/CompileLog.h"
 
 #include <deque>
@@ -23,11 +22,7 @@ struct Executable {
   bool IsClaimed = false;
 };
 
-/// The compilation that one of our events is about, or null if there is none.
-/// The caller holds the process's mutex.
-const Compilation *findCompilation(const Event &Mark);
-
-/// Lasts from one trace to the next. The caller holds the process's mutex.
+/// Lasts from one trace to the next.
 class Executables {
 public:
   /// Notes what was compiled in \p Events. Call it before identify().

@@ -1,8 +1,7 @@
 //===- Passes.cpp - Where XLA's compile time went -------------------------===//
 
 #include "runtime/importers/xla/Passes.h"
-
-#include "runtime/os/Clock.h"
+#include "runtime/support/Arithmetic.h"
 
 #include <algorithm>
 

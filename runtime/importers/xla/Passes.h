@@ -4,7 +4,6 @@
 #define JITSCOPE_XLA_PASSES_H
 
 #include "runtime/importers/xla/Trace.h"
-
 #include "runtime/tree/CompileLog.h"
 
 namespace jitscope::runtime::xla {

@@ -1,8 +1,7 @@
 //===- Places.cpp - Which of our threads a line of the trace is -----------===//
 
 #include "runtime/importers/xla/Places.h"
-
-#include "runtime/process/Process.h"
+#include "runtime/importers/xla/Recorded.h"
 
 #include <thread>
 
@@ -10,24 +9,18 @@ namespace jitscope::runtime::xla {
 
 /// The place that one of our events names, if a thread could be there.
 static std::optional<Place> readPlace(const Event &Position) {
-  const auto &Threads = Process::get().Threads;
-  if (Position.Thread >= Threads.size())
-    return std::nullopt;
-  const auto &Nodes = Threads[Position.Thread].Tree.getNodes();
-  if (Position.Node >= Nodes.size())
-    return std::nullopt;
-  // A recursive call's node stands for one further up, and has no children.
-  return Place{Position.Thread, Nodes[Position.Node].getTarget().Index};
+  if (std::optional<uint32_t> Node = findNode(Position))
+    return Place{Position.Thread, *Node};
+  return std::nullopt;
 }
 
 void Places::learnThreads() {
-  for (auto &Threads = Process::get().Threads; KnownThreads < Threads.size();
-       ++KnownThreads) {
+  for (pthread_t Handle : getThreadHandles(KnownThreads)) {
     // Versions of XLA name a line in one of these ways.
-    pthread_t Handle = Threads[KnownThreads].Handle;
     ThreadsByLine.emplace(Handle, KnownThreads);
     ThreadsByLine.emplace(std::hash<std::thread::id>()(std::thread::id(Handle)),
                           KnownThreads);
+    ++KnownThreads;
   }
 }
 
@@ -40,20 +33,16 @@ void Places::rememberPositions(const Trace &Events) {
 }
 
 Place Places::find(uint64_t LineId, const Event *Position, uint64_t Ns) const {
-  auto WasAlive = [Ns](size_t Index) {
-    uint64_t EndedNs = Process::get().Threads.at(Index).EndedNs;
-    return EndedNs == 0 || EndedNs >= Ns;
-  };
   Place Said;
   if (Position)
     Said = readPlace(*Position).value_or(Place());
   else if (auto Found = Latest.find(LineId); Found != Latest.end())
     Said = Found->second;
-  if (Said.Thread && WasAlive(*Said.Thread))
+  if (Said.Thread && wasAlive(*Said.Thread, Ns))
     return Said;
   for (auto [Next, End] = ThreadsByLine.equal_range(LineId); Next != End;
        ++Next)
-    if (WasAlive(Next->second))
+    if (wasAlive(Next->second, Ns))
       return {Next->second};
   return {};
 }

@@ -15,7 +15,7 @@ struct Place {
   uint32_t Node = 0;
 };
 
-/// Lasts from one trace to the next. The caller holds the process's mutex.
+/// Lasts from one trace to the next.
 class Places {
 public:
   /// Call these before and after reading each trace.

@@ -1,9 +1,8 @@
 //===- RunTree.cpp - Adding a run's kernels to a thread's tree ------------===//
 
 #include "runtime/importers/xla/RunTree.h"
-
+#include "runtime/importers/xla/Recorded.h"
 #include "runtime/os/Clock.h"
-#include "runtime/process/Process.h"
 #include "runtime/support/Roles.h"
 
 #include <algorithm>
@@ -37,15 +36,13 @@ uint32_t RunTree::findKernel(uint32_t Parent, const Instruction *Above,
     Scope = std::mismatch(Path.begin(), Path.end() - 1, Above->Path.begin(),
                           Above->Path.end())
                 .first;
-  FunctionTable &Functions = Process::get().Functions;
   for (; Scope != Path.end() - 1; ++Scope)
     Parent = findChild(
-        Parent, 0,
-        Functions.intern(Function{.Name = *Scope, .Role = ScopeRole}));
+        Parent, 0, internFunction(Function{.Name = *Scope, .Role = ScopeRole}));
   Function Kernel{.Name = Path.back(),
                   .Signature = std::string(Name == Path.back() ? "" : Name),
                   .Role = KernelRole};
-  return Found->second = findChild(Parent, 0, Functions.intern(Kernel));
+  return Found->second = findChild(Parent, 0, internFunction(Kernel));
 }
 
 static const Instruction *findInstruction(const Program &Code,

@@ -4,12 +4,11 @@
 #define JITSCOPE_XLA_RUNTREE_H
 
 #include "runtime/importers/xla/Executables.h"
-
 #include "runtime/snapshot/Import.h"
 
 namespace jitscope::runtime::xla {
 
-/// The caller holds the process's mutex.
+///
 class RunTree {
 public:
   explicit RunTree(ImportedThread &Result) : Result(Result) {}

@@ -10,10 +10,23 @@
 
 namespace jitscope {
 
+std::set<SourceKey> findEditedSources(const Profile &P) {
+  std::set<SourceKey> Edited;
+  std::map<SourceKey, std::string_view> Longest;
+  for (const Source &S : P.Sources) {
+    SourceKey Key(S.File, S.Line, S.Name);
+    // One process may have had code for more of a function than another.
+    std::string_view &Known = Longest[Key];
+    if (S.HasChanged ||
+        !(Known.starts_with(S.Text) || S.Text.starts_with(Known)))
+      Edited.insert(Key);
+    if (S.Text.size() > Known.size())
+      Known = S.Text;
+  }
+  return Edited;
+}
+
 static void addSource(Listing &Listed, const Source &S) {
-  // Counts of two versions would fit neither.
-  if (S.HasChanged)
-    return;
   Listed.Starts += S.Starts;
   for (auto [Line, Count] : S.Counts) {
     std::optional<uint64_t> &Sum = Listed.Lines[Line].Count;
@@ -41,16 +54,18 @@ static void markPartial(Listing &Listed, const Measures &Measured) {
 
 std::vector<Listing> makeListings(const Profile &P, const Catalog &Functions,
                                   const std::vector<PlaceTime> &Times) {
-  std::map<std::tuple<std::string, uint64_t, std::string>, Listing> ByPosition;
+  std::map<SourceKey, Listing> ByPosition;
   auto Find = [&](const std::string &Name, const std::string &File,
                   uint64_t Line) -> Listing & {
     return ByPosition.try_emplace({File, Line, Name}, Listing{Name, File, Line})
         .first->second;
   };
 
+  std::set<SourceKey> Edited = findEditedSources(P);
   for (const Source &S : P.Sources) {
     Listing &Listed = Find(S.Name, S.File, S.Line);
-    addSource(Listed, S);
+    if (!Edited.contains({S.File, S.Line, S.Name}))
+      addSource(Listed, S);
     Listed.IsSampled |= P.Processes[S.Process].SampledLines;
   }
   // A profile from before branches were counted would leave the sums short.

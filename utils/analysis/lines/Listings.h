@@ -6,6 +6,8 @@
 #include "analysis/lines/LineTimes.h"
 #include "analysis/tree/Catalog.h"
 
+#include <set>
+
 namespace jitscope {
 
 struct ListedLine {
@@ -29,6 +31,13 @@ struct Listing {
   /// It also ran in a process that did not take the times or counts shown.
   bool IsPartial = false;
 };
+
+/// A function's file, first line and name.
+using SourceKey = std::tuple<std::string, uint64_t, std::string>;
+
+/// The functions that had more than one text, during a run or in merged runs.
+/// Counts of two texts would fit neither, so their listings have none.
+std::set<SourceKey> findEditedSources(const Profile &P);
 
 /// In order of file and line.
 std::vector<Listing> makeListings(const Profile &P, const Catalog &Functions,

@@ -5,8 +5,9 @@
 namespace jitscope {
 
 static bool isCall(const Profile &P, const Node &N) {
-  return N.Parent && !isHostRole(P.Functions[N.Function].Kind) &&
-         !isPartOfCaller(P.Functions[N.Function].Kind);
+  return N.Parent &&
+         !hasTrait(P.Functions[N.Function].Kind, RoleInfo::InHost) &&
+         !hasTrait(P.Functions[N.Function].Kind, RoleInfo::PartOfCaller);
 }
 
 static bool wraps(const Function &Outer, const Function &Inner) {

@@ -92,8 +92,9 @@ std::vector<GapTotal> computeGaps(const Profile &P, const Catalog &Subjects) {
       Total.FloorNs = std::max(Total.FloorNs,
                                estimateFloorNs(P, P.Processes[T.Process], G));
       Total.IsEstimated |= G.From->IsGuessed || G.To->IsGuessed;
-      Total.HasGilWaits &= P.Processes[T.Process].TimedGilWaits &&
-                           !isXlaRole(P.Functions[G.From->Function].Kind);
+      Total.HasGilWaits &=
+          P.Processes[T.Process].TimedGilWaits &&
+          !hasTrait(P.Functions[G.From->Function].Kind, RoleInfo::Imported);
       // What XLA has been asked for does not wait for its caller.
       if (P.Functions[G.To->Function].Kind != Role::Kernel && !G.To->IsQueued)
         Meanwhile.divide(G.When, Within.has_value(), Total.Filled);

@@ -11,7 +11,7 @@ static bool countsAsCall(const Profile &P, const Thread &T, const Node &N) {
   const Node &Caller = T.Nodes[*N.Parent];
   bool IsWrapped = Kind == Role::Body && Caller.Parent &&
                    P.Functions[Caller.Function].Kind == Role::Entry;
-  return !IsWrapped && !isPartOfCaller(Kind);
+  return !IsWrapped && !hasTrait(Kind, RoleInfo::PartOfCaller);
 }
 
 TimelineTotals computeTimelineTotals(const Profile &P) {

@@ -22,21 +22,21 @@ Catalog::Catalog(const Profile &P, Grouping By) {
   for (const Function &F : P.Functions) {
     std::string Signature = BySignature ? F.Signature : "";
     // A region or a kernel may have a function's name, and no position.
-    Role Family = F.Kind < Role::Dispatch ? Role::Body : F.Kind;
+    Role Family = describeRole(F.Kind).FoldsInto;
     auto [Found, IsNew] = Indices.try_emplace(
         Key(F.Name, Signature, F.File, F.Line, Family), Subjects.size());
     if (IsNew)
-      Subjects.push_back({.Name = F.Name,
-                          .Signature = std::move(Signature),
-                          .File = F.File,
-                          .Line = F.Line,
-                          .Kind = F.Kind == Role::Launcher ? F.Kind : Family,
-                          .IsUserFunction = F.Kind != Role::Internal &&
-                                            F.Kind != Role::Module});
+      Subjects.push_back(
+          {.Name = F.Kind == Role::Unknown ? F.Name + " (unknown)" : F.Name,
+           .Signature = std::move(Signature),
+           .File = F.File,
+           .Line = F.Line,
+           .Kind = F.Kind == Role::Launcher ? F.Kind : Family,
+           .IsUserFunction = hasTrait(F.Kind, RoleInfo::Shown)});
     SubjectOf.push_back(Found->second);
 
     Subject &S = Subjects[Found->second];
-    S.IsFromPython |= P.Processes[F.Process].IsNumba;
+    S.IsFromPython |= P.Processes[F.Process].IsPython;
     bool IsBody = F.Kind == Role::Body;
     if (F.Kind != Role::Launcher)
       S.Kind = Family;

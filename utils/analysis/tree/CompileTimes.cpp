@@ -38,7 +38,7 @@ std::vector<CompileTime> computeCompileTimes(const Profile &P) {
     if (P.Functions[Parent.Event->Function].Kind == Role::Internal &&
         P.Functions[Time.Function].Kind == Role::Body) {
       Parent.Function = Time.Function;
-      Parent.Part = "wrapper";
+      Parent.Part = Message(Code::Wrapper);
     }
   }
   return Times;

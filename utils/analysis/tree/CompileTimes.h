@@ -14,7 +14,7 @@ struct CompileTime {
   std::optional<size_t> Parent;
   /// The event's own, unless it is the JIT's glue around a user's function.
   size_t Function = 0;
-  std::string Part;
+  Message Part;
   /// Since the start of the first process.
   uint64_t StartNs = 0;
   uint64_t SelfNs = 0;

@@ -1,7 +1,7 @@
 //===- Forest.cpp - All threads' nodes, with workers in place -------------===//
 
 #include "analysis/tree/Forest.h"
-#include "analysis/tree/Overhead.h"
+#include "analysis/tree/ProbeTime.h"
 #include "analysis/tree/Scale.h"
 #include "analysis/tree/SelfTime.h"
 
@@ -84,7 +84,8 @@ void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
         .Function = N.Function,
         .Parent = N.Parent ? Locate(*N.Parent) : Origin,
         .Target = Locate(N.Target),
-        .IsFunction = N.Parent && !isPartOfCaller(P.Functions[N.Function].Kind),
+        .IsFunction = N.Parent && !hasTrait(P.Functions[N.Function].Kind,
+                                            RoleInfo::PartOfCaller),
         .IsGilWait = N.Parent && P.Functions[N.Function].Kind == Role::GilWait,
         .Clock = Origin ? Forest[*Origin].Clock : S.Owner,
         .SelfNs = S.SelfNs[I],
@@ -94,7 +95,8 @@ void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
         // A counted call that was open all along has samples but no calls.
         .IsSampled = N.Calls > N.TimedCalls || (S.IsCounted[I] && !N.Calls)};
     Placed.IsJitted =
-        (Placed.IsFunction && !isHostRole(P.Functions[N.Function].Kind)) ||
+        (Placed.IsFunction &&
+         !hasTrait(P.Functions[N.Function].Kind, RoleInfo::InHost)) ||
         (Placed.Parent && Forest[*Placed.Parent].IsJitted);
     if (N.Launcher)
       Launchers[{S.Owner->Process, N.Launcher}] = Forest.size();

@@ -2,7 +2,7 @@
 
 #include "analysis/tree/FunctionTotals.h"
 #include "analysis/tree/CompileTimes.h"
-#include "analysis/tree/Overhead.h"
+#include "analysis/tree/ProbeTime.h"
 #include "analysis/tree/UnseenCompilations.h"
 
 namespace jitscope {
@@ -67,7 +67,7 @@ computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
     if (All[Compiled].IsUserFunction)
       Active[Compiled] = true;
     Totals[Compiled].CompileNs += Time.SelfNs;
-    if (Time.Part != part::AgainForProbes)
+    if (!Time.Part.has(Code::AgainForProbes))
       Totals[Compiled].FirstCompileNs += Time.SelfNs;
   }
 

@@ -29,14 +29,14 @@ static std::vector<Traces> findTraces(const Profile &P) {
       Role Kind = P.Functions[N.Function].Kind;
       Found.Allocations |= N.Allocations > 0;
       Found.GilWaits |= Kind == Role::GilWait;
-      (isXlaRole(Kind) ? Found.XlaDispatch : Found.Dispatch) |=
-          N.DispatchNs > 0;
+      (hasTrait(Kind, RoleInfo::Imported) ? Found.XlaDispatch
+                                          : Found.Dispatch) |= N.DispatchNs > 0;
     }
   for (size_t I = 0; I < All.size(); ++I) {
     const Process &Each = P.Processes[I];
     All[I].Allocations |= Each.Properties.contains("allocations");
     // Other hosts need not say which of their calls take the lock.
-    All[I].GilWaits |= Each.TimedGilWaits && Each.IsNumba;
+    All[I].GilWaits |= Each.TimedGilWaits && Each.IsPython;
     for (absl::string_view Option :
          absl::StrSplit(Each.getProperty("options"), ';'))
       All[I].Blocks |= Option == "blocks";
@@ -46,7 +46,7 @@ static std::vector<Traces> findTraces(const Profile &P) {
 
 static Measures describe(const Function &F, const Process &Owner,
                          const Traces &Found) {
-  bool IsXla = isXlaRole(F.Kind);
+  bool IsXla = hasTrait(F.Kind, RoleInfo::Imported);
   Measures Result;
   Result.add(Measure::Allocations, Found.Allocations);
   // JAX's dispatch is always timed, which says nothing of Numba's.

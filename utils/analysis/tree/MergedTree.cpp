@@ -60,7 +60,7 @@ bool TreeMerger::belongsToCaller(const PlacedNode &N, size_t Caller) const {
   const Function &F = getFunction(N);
   if (F.Kind != Role::Launcher)
     return Branches[Caller].Subject == Subjects.getSubjectOf(N.Function) &&
-           !isXlaRole(F.Kind);
+           !hasTrait(F.Kind, RoleInfo::Imported);
   // A function may hold dozens of parallel loops, which would drown the tree.
   for (Place Above = Caller; Above; Above = Branches[*Above].Parent)
     if (const Subject &S = Subjects.getSubjects()[Branches[*Above].Subject];
@@ -91,7 +91,7 @@ void TreeMerger::addCalls(Branch &B, const PlacedNode &Callee,
   if (Kind == Role::Launcher)
     return;
   // XLA has inlined it, and only its kernels remember it.
-  if (Kind == Role::Scope)
+  if (hasTrait(Kind, RoleInfo::Uncounted))
     B.CallsAreComplete = false;
   if (Kind == Role::Loop) {
     // Only the body's own probe can tell how often the loop called it.
@@ -152,7 +152,7 @@ void TreeMerger::add(const PlacedNode &N) {
               .DispatchNs = N.Source->DispatchNs,
               .Allocations = N.Source->Allocations,
               .AllocatedBytes = N.Source->AllocatedBytes};
-  if (N.IsFunction && isXlaRole(getFunction(N).Kind) &&
+  if (N.IsFunction && hasTrait(getFunction(N).Kind, RoleInfo::Imported) &&
       !getFunction(N).Skipped.empty())
     B.CallsAreComplete = false;
   if (N.IsUnprobed)

@@ -7,11 +7,6 @@
 
 namespace jitscope {
 
-/// These are thread times: counts, at the costs that the runtime measured.
-uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N,
-                            uint64_t TargetSelfNs);
-uint64_t estimateOverheadNs(const Profile &P, const Block &B);
-
 struct Overhead {
   /// Summed over threads, and part of the thread time of jitted code.
   uint64_t ProbeNs = 0;

@@ -8,11 +8,6 @@
 
 namespace jitscope {
 
-/// A region is never compiled, and kernels and scopes are pieces of a program.
-static bool isCompiledByItself(Role Kind) {
-  return Kind < Role::Launcher || Kind == Role::Program;
-}
-
 /// For each function: whether the profile shows that it has machine code.
 static std::vector<bool> findCode(const Profile &P,
                                   const std::vector<CompileTime> &Times) {
@@ -22,7 +17,7 @@ static std::vector<bool> findCode(const Profile &P,
       if (N.Parent)
         HasCode[N.Function] = true;
   for (const CompileTime &Time : Times)
-    if (Time.Part == part::AgainForProbes)
+    if (Time.Part.has(Code::AgainForProbes))
       HasCode[Time.Function] = true;
   return HasCode;
 }
@@ -32,7 +27,7 @@ std::vector<bool> findUnseenCompilations(const Profile &P,
                                          const Catalog &Subjects) {
   std::vector<bool> IsUnseen;
   for (const Subject &S : Subjects.getSubjects())
-    IsUnseen.push_back(isCompiledByItself(S.Kind));
+    IsUnseen.push_back(hasTrait(S.Kind, RoleInfo::Compiled));
 
   // A forked child runs what its parent has compiled, so for a child a
   // compilation in any process will do.
@@ -53,7 +48,7 @@ std::vector<bool> findUnseenCompilations(const Profile &P,
   for (size_t I = 0; I < P.Functions.size(); ++I) {
     const Function &F = P.Functions[I];
     bool IsChild = P.Processes[F.Process].Properties.contains("parent");
-    if (HasCode[I] && isCompiledByItself(F.Kind) &&
+    if (HasCode[I] && hasTrait(F.Kind, RoleInfo::Compiled) &&
         !Compiled.contains(GetKey(I, IsChild ? AnyProcess : F.Process)))
       IsUnseen[Subjects.getSubjectOf(I)] = true;
   }

@@ -12,7 +12,7 @@ static std::string formatBlock(const RowView &R) {
          (Variant ? " (copy " + std::to_string(Variant + 1) + ")" : "");
 }
 
-Table makeBlocksTable(Analysis &A) {
+static Table makeBlocksTable(Analysis &A) {
   const Profile &P = A.getProfile();
   Table T{.Fields = {"name", "signature", "variant", "index", "block", "count",
                      "file", "line"},
@@ -29,5 +29,19 @@ Table makeBlocksTable(Analysis &A) {
   }
   return T;
 }
+
+static absl::Status checkNotByThread(const Profile &, bool IsByThread) {
+  return IsByThread ? absl::InvalidArgumentError(
+                          "blocks are counted by process, not by thread")
+                    : absl::OkStatus();
+}
+
+constexpr View BlocksView = {
+    .Name = "blocks",
+    .Description = "how often each basic block ran, after run --blocks",
+    .MakeTable = makeBlocksTable,
+    .WhenEmpty =
+        "No block was counted. Use --blocks, or the pass option blocks.",
+    .Check = checkNotByThread};
 
 } // namespace jitscope

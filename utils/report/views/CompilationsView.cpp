@@ -54,7 +54,7 @@ static std::vector<TextColumn> makeLayout(const Profile &P) {
   return Layout;
 }
 
-Table makeCompilationsTable(Analysis &A) {
+static Table makeCompilationsTable(Analysis &A) {
   const Profile &P = A.getProfile();
   Table T{.Fields = {"name", "signature", "file", "line", "part", "depth",
                      "start_ns", "total_ns", "self_ns", "phases", "cache",
@@ -67,13 +67,20 @@ Table makeCompilationsTable(Analysis &A) {
     const Function &F = P.Functions[Time.Function];
     uint64_t Depth =
         Time.Parent ? RowView{T, *Time.Parent}.getNumber("depth") + 1 : 0;
-    T.Rows.push_back({{F.Name, F.Signature, orNull(F.File), orNull(F.Line),
-                       orNull(Time.Part), Depth, Time.StartNs, Time.TotalNs,
-                       Time.SelfNs, C.PhaseNs, orNull(C.Cache),
-                       orNull(C.Reason), orNull(C.Error), C.PassNs},
-                      Time.Parent});
+    T.Rows.push_back(
+        {{F.Name, F.Signature, orNull(F.File), orNull(F.Line),
+          orNull(Time.Part.putInWords()), Depth, Time.StartNs, Time.TotalNs,
+          Time.SelfNs, C.PhaseNs, orNull(C.Cache),
+          orNull(C.Reason.putInWords()), orNull(C.Error), C.PassNs},
+         Time.Parent});
   }
   return T;
 }
+
+constexpr View CompilationsView = {
+    .Name = "compilations",
+    .Description = "each compilation and cache load, in order",
+    .MakeTable = makeCompilationsTable,
+    .WhenEmpty = "Nothing was compiled."};
 
 } // namespace jitscope

@@ -88,4 +88,11 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
   return T;
 }
 
+constexpr View FunctionsView = {
+    .Name = "functions",
+    .Description = "calls, run time and compile time of each function",
+    .MakeTable = [](Analysis &A) {
+      return makeFunctionsTable(A, Grouping::ByFunction);
+    }};
+
 } // namespace jitscope

@@ -2,6 +2,7 @@
 
 #include "analysis/timeline/Gaps.h"
 #include "report/Columns.h"
+#include "report/ForPeople.h"
 #include "report/Views.h"
 
 #include "absl/strings/str_cat.h"
@@ -56,7 +57,7 @@ static Phases sumByName(const Profile &P, const FilledNs &Filled,
   return Parts;
 }
 
-Table makeGapsTable(Analysis &A) {
+static Table makeGapsTable(Analysis &A) {
   auto FormatPair = [](const RowView &R) {
     return R.getText("name") +
            (R.isNull("within") ? "" : ", in " + R.getText("within"));
@@ -112,5 +113,28 @@ Table makeGapsTable(Analysis &A) {
   }
   return T;
 }
+
+static absl::Status writeGaps(std::ostream &Out, Analysis &A,
+                              const Selection &Wanted, Palette Colours) {
+  absl::Status Written = writeTable(Out, A, GapsView, Wanted, Colours);
+  if (Written.ok())
+    writeTimelineUse(Out, A);
+  return Written;
+}
+
+static absl::Status checkForTimeline(const Profile &P, bool /*IsByThread*/) {
+  return P.hasTimeline()
+             ? absl::OkStatus()
+             : absl::FailedPreconditionError(
+                   "the profile has no timeline; record it with --timeline");
+}
+
+constexpr View GapsView = {.Name = "gaps",
+                           .Description =
+                               "the time between calls, after run --timeline",
+                           .MakeTable = makeGapsTable,
+                           .WhenEmpty = "No call followed another.",
+                           .WriteText = writeGaps,
+                           .Check = checkForTimeline};
 
 } // namespace jitscope

@@ -1,6 +1,7 @@
 //===- LinesView.cpp - A row per source line ------------------------------===//
 
 #include "report/Columns.h"
+#include "report/ForPeople.h"
 #include "report/Selection.h"
 #include "report/Views.h"
 #include "report/Writers.h"
@@ -116,8 +117,9 @@ static Mark writeListing(std::ostream &Out, Analysis &A, const Listing &Listed,
   return Longest;
 }
 
-Mark writeListings(std::ostream &Out, Analysis &A, const std::string &Filter,
-                   Palette Colours) {
+/// Each function's source, the slowest first.
+static Mark writeListings(std::ostream &Out, Analysis &A,
+                          const std::string &Filter, Palette Colours) {
   std::vector<std::pair<uint64_t, const Listing *>> Shown;
   uint64_t PlacedNs = 0;
   for (const Listing &Listed : A.getListings()) {
@@ -142,5 +144,31 @@ Mark writeListings(std::ostream &Out, Analysis &A, const std::string &Filter,
            "sample.\n";
   return Longest;
 }
+
+static absl::Status writeLines(std::ostream &Out, Analysis &A,
+                               const Selection &Wanted, Palette Colours) {
+  // Ranking single lines would tear the listings apart.
+  if (Wanted.Top || !Wanted.Sort.empty())
+    return writeTable(Out, A, LinesView, Wanted, Colours);
+  Table T = LinesView.MakeTable(A);
+  absl::StatusOr<SelectedRows> Rows =
+      selectRows(T, Wanted, /*ForIndenting=*/true);
+  if (Rows.ok())
+    writeRowsAndNotes(Out, LinesView, T, *Rows, Colours, [&] {
+      return writeListings(Out, A, Wanted.Filter, Colours);
+    });
+  return Rows.status();
+}
+
+constexpr View LinesView = {
+    .Name = "lines",
+    .Description = "annotated source, after run --lines or --coverage",
+    .MakeTable =
+        [](Analysis &A) {
+          return makeLinesTable(A, /*WithWholeSource=*/false);
+        },
+    .WhenEmpty = "No line was sampled or counted. Use --lines or --coverage; "
+                 "IR needs line tables.",
+    .WriteText = writeLines};
 
 } // namespace jitscope

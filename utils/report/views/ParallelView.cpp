@@ -6,7 +6,7 @@
 
 namespace jitscope {
 
-Table makeParallelTable(Analysis &A) {
+static Table makeParallelTable(Analysis &A) {
   const Profile &P = A.getProfile();
   Table T{.Fields = {"name", "signature", "file", "line", "launches", "wall_ns",
                      "thread_ns", "imbalance_ns"},
@@ -24,5 +24,11 @@ Table makeParallelTable(Analysis &A) {
   }
   return T;
 }
+
+constexpr View ParallelView = {
+    .Name = "parallel",
+    .Description = "wall time, thread time and imbalance of each prange",
+    .MakeTable = makeParallelTable,
+    .WhenEmpty = "No parallel loop ran."};
 
 } // namespace jitscope

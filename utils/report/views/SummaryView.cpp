@@ -3,7 +3,10 @@
 #include "analysis/Warnings.h"
 #include "analysis/timeline/TimelineTotals.h"
 #include "analysis/tree/Overhead.h"
+#include "findings/Rules.h"
+#include "report/ForPeople.h"
 #include "report/Views.h"
+#include "report/Writers.h"
 #include "text/Units.h"
 
 #include "absl/strings/str_cat.h"
@@ -25,7 +28,7 @@ static Mark getMark(const BusyTime &Busy) {
   return toMark(Busy.IsEstimated, Busy.Sampled.isThin(Busy.JittedNs));
 }
 
-Table makeSummaryTable(Analysis &A) {
+static Table makeSummaryTable(Analysis &A) {
   const Profile &P = A.getProfile();
   const WallTime &Time = A.getWallTime();
   Mark Sureness = std::max(getMark(Time.Main), getMark(Time.Background));
@@ -60,8 +63,9 @@ static std::string describeCompilations(const Profile &P) {
   uint64_t Loaded = 0;
   bool ForProbes = false;
   for (const Thread &T : P.Threads)
-    ForProbes |= std::ranges::count(T.Compilations, part::AgainForProbes,
-                                    &Compilation::Part) > 0;
+    ForProbes |= std::ranges::any_of(T.Compilations, [](const Compilation &C) {
+      return C.Part.has(Code::AgainForProbes);
+    });
   for (const Thread &T : P.Threads)
     for (const Compilation &C : T.Compilations)
       if (C.Part.empty() && C.Error.empty() &&
@@ -78,7 +82,7 @@ static std::string describeCompilations(const Profile &P) {
   return absl::StrJoin(Parts, ", ");
 }
 
-Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours) {
+static Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours) {
   const Profile &P = A.getProfile();
   const WallTime &Time = A.getWallTime();
   std::string Title = "Wall time " + formatDuration(Time.WallNs);
@@ -123,13 +127,15 @@ Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours) {
   return std::max(getMark(Time.Main), getMark(Background));
 }
 
-void writeSkipped(std::ostream &Out, Analysis &A) {
+/// What has no probe, and so is not in the tree.
+static void writeSkipped(std::ostream &Out, Analysis &A) {
   std::vector<std::string> Names;
   bool AreSampled = true;
   // A small function that only Python calls has figures of its own.
   for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
     if (!Total.CallsAreComplete &&
-        !isXlaRole(A.getSubject(Grouping::ByFunction, Total.Subject).Kind)) {
+        !hasTrait(A.getSubject(Grouping::ByFunction, Total.Subject).Kind,
+                  RoleInfo::Imported)) {
       Names.push_back(escapeControls(
           A.getSubject(Grouping::ByFunction, Total.Subject).Name));
       AreSampled &= Total.Measured.allTook(Measure::LineTimes);
@@ -145,7 +151,7 @@ void writeSkipped(std::ostream &Out, Analysis &A) {
         << '\n';
 }
 
-void writeOverhead(std::ostream &Out, Analysis &A) {
+static void writeOverhead(std::ostream &Out, Analysis &A) {
   std::optional<Overhead> Cost =
       estimateOverhead(A.getProfile(), A.getForest());
   if (Cost && Cost->TracingNs)
@@ -167,16 +173,59 @@ void writeOverhead(std::ostream &Out, Analysis &A) {
   Out << '\n';
 }
 
-void writeTimelineUse(std::ostream &Out, Analysis &A) {
-  if (!A.getProfile().hasTimeline())
-    return;
-  TimelineTotals Calls = computeTimelineTotals(A.getProfile());
-  Out << "Timeline: " << formatCount(Calls.Kept, "call") << " kept";
-  if (Calls.Untimed)
-    Out << ", " << formatCount(Calls.Untimed) << " hot and short left out";
-  if (Calls.Dropped)
-    Out << ", " << formatCount(Calls.Dropped) << " dropped";
-  Out << '\n';
+static std::vector<std::string> summariseFindings(Analysis &A,
+                                                  Palette Colours) {
+  constexpr size_t MaxShown = 3;
+  std::vector<Finding> Found = findCosts(A);
+  std::vector<std::string> Lines;
+  for (size_t I = 0; I < std::min(Found.size(), MaxShown); ++I) {
+    Lines.push_back(Colours.paint(
+        Style::Yellow, "* " + escapeControls(Found[I].Problem) + "."));
+    Lines.push_back("  " + escapeControls(Found[I].Advice));
+  }
+  if (Found.size() > MaxShown)
+    Lines.push_back(absl::StrCat("* and ", Found.size() - MaxShown,
+                                 " more: see --view findings"));
+  return Lines;
 }
+
+static absl::Status writeSummary(std::ostream &Out, Analysis &A,
+                                 const Selection &Asked, Palette Colours) {
+  // With this many rows and findings, the summary fits 24 lines.
+  constexpr size_t MaxLines = 11;
+  std::vector<std::string> Advice = summariseFindings(A, Colours);
+  Selection Wanted = Asked;
+  Wanted.Top = Asked.Top.value_or(MaxLines - Advice.size() -
+                                  size_t(A.getProfile().hasTimeline()));
+  // Every run ends in a summary, which must not make rows for a whole tree.
+  bool NeedsAllRows =
+      !Wanted.Sort.empty() || !Wanted.Filter.empty() || Wanted.Top == 0;
+  Table T = makeTreeTable(A, Grouping::ByFunction,
+                          NeedsAllRows ? std::nullopt : Wanted.Top);
+  absl::StatusOr<SelectedRows> Rows =
+      selectRows(T, Wanted, /*ForIndenting=*/true);
+  if (!Rows.ok())
+    return Rows.status();
+  Rows->Omitted += A.getTree(Grouping::ByFunction).size() - T.Rows.size();
+
+  Mark Longest = writeWallTime(Out, A, Colours);
+  Out << '\n';
+  writeRowsAndNotes(
+      Out, SummaryView, T, *Rows, Colours,
+      [&] { return writeText(Out, T, Rows->Indices, Colours, ScreenWidth); },
+      Longest);
+  writeSkipped(Out, A);
+  writeOverhead(Out, A);
+  writeTimelineUse(Out, A);
+  for (const std::string &Line : Advice)
+    Out << Line << '\n';
+  return absl::OkStatus();
+}
+
+constexpr View SummaryView = {
+    .Name = "summary",
+    .Description = "where the wall time went, and the top of the tree",
+    .MakeTable = makeSummaryTable,
+    .WriteText = writeSummary};
 
 } // namespace jitscope

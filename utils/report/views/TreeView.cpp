@@ -54,4 +54,10 @@ Table makeTreeTable(Analysis &A, Grouping By, std::optional<size_t> Top) {
   return T;
 }
 
+constexpr View TreeView = {.Name = "tree",
+                           .Description = "who called whom",
+                           .MakeTable = [](Analysis &A) {
+                             return makeTreeTable(A, Grouping::BySignature);
+                           }};
+
 } // namespace jitscope

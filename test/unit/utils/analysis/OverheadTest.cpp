@@ -3,7 +3,7 @@
 #include "ScriptedThread.h"
 
 #include "analysis/tree/Overhead.h"
-#include "findings/Findings.h"
+#include "findings/Rules.h"
 #include "report/Report.h"
 
 using namespace jitscope;

@@ -43,9 +43,9 @@ TEST(Reader, NamesWhatIsWrongWithTheFile) {
   EXPECT_EQ(getError(""), "the file is empty");
   EXPECT_EQ(getError("import numba\n"), "not a jitscope profile");
   EXPECT_EQ(getError(std::string(100'000, '[')), "not a jitscope profile");
-  EXPECT_EQ(getError(R"({"format":"jitscope","version":2})"),
-            "the profile has format version 2 and this jitscope reads up to "
-            "version 1; upgrade jitscope");
+  EXPECT_EQ(getError(R"({"format":"jitscope","version":3})"),
+            "the profile has format version 3 and this jitscope reads up to "
+            "version 2; upgrade jitscope");
 }
 
 TEST(Reader, NamesWhatIsWrongWithARecord) {

@@ -1,0 +1,59 @@
+//===- Importers.cpp - The part of host.h for other tools' traces ---------===//
+
+#include "runtime/abi/host.h"
+#include "runtime/importers/xla/Program.h"
+#include "runtime/importers/xla/XlaImporter.h"
+#include "runtime/recording/Handle.h"
+
+using namespace jitscope::runtime;
+
+/// Null if there is none of that name.
+static Importer *findImporter(std::string_view Name) {
+  // Never freed, as a trace may be imported during static destruction.
+  static const std::pair<std::string_view, Importer *> Importers[] = {
+      {"xla", xla::makeImporter().release()},
+  };
+  for (auto [Known, Found] : Importers)
+    if (Known == Name)
+      return Found;
+  return nullptr;
+}
+
+int __jitscope_import(const char *Name, jitscope_recording *const *Recordings,
+                      uint64_t RecordingCount, const char *Trace, uint64_t Size,
+                      uint64_t Found[3]) noexcept {
+  return guarded([&] {
+    Importer *Reader = findImporter(Name);
+    if (!Reader)
+      return EINVAL;
+    auto Added = std::make_shared<Import>(Reader->read({Trace, Size}));
+    for (jitscope_recording *Each : std::span(Recordings, RecordingCount))
+      withRecording(Each, [&](Recording &R) { R.addImport(Added); });
+    Found[0] = Added->Events;
+    Found[1] = Added->Calls;
+    Found[2] = Added->Kernels;
+    return 0;
+  });
+}
+
+int __jitscope_expect_imports(jitscope_recording *Active, const char *Reason,
+                              const char *Warning) noexcept {
+  return withRecording(Active,
+                       [&](Recording &R) { R.expectImports(Reason, Warning); });
+}
+
+int __jitscope_lose_imports(jitscope_recording *Active,
+                            const char *Reason) noexcept {
+  return withRecording(Active,
+                       [&](Recording &R) { R.markImportsIncomplete(Reason); });
+}
+
+uint64_t __jitscope_read_program_id(const char *Module,
+                                    uint64_t Size) noexcept {
+  uint64_t Id = UINT64_MAX;
+  guarded([&] {
+    Id = xla::readProgramId({Module, Size});
+    return 0;
+  });
+  return Id;
+}

@@ -1,0 +1,109 @@
+//===- host.h - Entry points for jitscope's own hosts -----------*- C++ -*-===//
+//
+// The Python package and the IR runner call these. They are no part of the
+// public ABI. Those that return int return 0 or an errno value. `How` is a
+// jitscope::Ending, and a test checks the package's declarations against these.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_RUNTIME_HOST_H
+#define JITSCOPE_RUNTIME_HOST_H
+
+#include "jitscope/recorder.h"
+#include "schema/Option.h"
+
+extern "C" {
+
+/// Null past the last.
+JITSCOPE_API const jitscope::Option *
+__jitscope_get_option(uint64_t Index) noexcept;
+
+/// Takes a packed Message. Release the result with jitscope_free.
+JITSCOPE_API char *__jitscope_put_in_words(const char *Packed) noexcept;
+
+//===-- A run of a whole program ------------------------------------------===//
+
+/// These are program::begin, end and exitNow of ProgramRun.h.
+JITSCOPE_API int __jitscope_begin_run(jitscope_recording *Active,
+                                      const char *Path, const char *ShownPath,
+                                      const char *Page, const char *Command,
+                                      int Quiet, int IsChild) noexcept;
+JITSCOPE_API void __jitscope_end_run(int How) noexcept;
+JITSCOPE_API void __jitscope_exit_now(int Status, int How) noexcept;
+
+/// Saves the run so far, and goes on with it.
+JITSCOPE_API int __jitscope_save_now(int How) noexcept;
+
+/// Writes to standard error, unless that has changed since the run began.
+JITSCOPE_API void __jitscope_say(const char *Text) noexcept;
+
+/// Takes back the fatal signals whose handlers the program has removed, and
+/// notes where each Ctrl-C finds the program.
+JITSCOPE_API int __jitscope_catch_signals(int AlsoHandledCrashes) noexcept;
+
+/// Like jitscope_snapshot, of a run that has been cut short.
+JITSCOPE_API char *__jitscope_snapshot_incomplete(jitscope_recording *Active,
+                                                  int How) noexcept;
+
+//===-- Child processes ---------------------------------------------------===//
+
+/// Every snapshot takes in the profiles in this folder, and the end of the run
+/// removes it.
+JITSCOPE_API int __jitscope_add_children(jitscope_recording *Active,
+                                         const char *Folder) noexcept;
+
+/// Snapshots warn if this child's file has gone.
+JITSCOPE_API int __jitscope_expect_child(jitscope_recording *Active,
+                                         const char *Path) noexcept;
+
+/// Python warns of a fork in a process with threads, so ours end meanwhile.
+JITSCOPE_API void __jitscope_before_fork() noexcept;
+JITSCOPE_API void __jitscope_after_fork() noexcept;
+
+//===-- What Python does --------------------------------------------------===//
+
+/// Puts something that has just ended on the timeline, and not in the tree.
+JITSCOPE_API int __jitscope_add_activity(const jitscope_function *Described,
+                                         uint64_t StartNs,
+                                         uint64_t EndNs) noexcept;
+
+/// An item of gc.callbacks. One written in Python could receive the user's
+/// Ctrl-C, which the collector would then ignore.
+JITSCOPE_API void __jitscope_collecting(const wchar_t *Phase, void *) noexcept;
+
+/// Like jitscope_compile_begin. But if the compilation that ended last on this
+/// thread was of the same function, this goes on with it, as the new `Part`.
+JITSCOPE_API int __jitscope_compile_resume(const jitscope_function *Compiled,
+                                           const char *Part,
+                                           const char *Phase) noexcept;
+
+/// Fills in this thread's index, its current node and its open compilation.
+JITSCOPE_API int __jitscope_locate(uint64_t Where[3]) noexcept;
+
+/// These are Tasks::enter and leave of Tasks.h.
+JITSCOPE_API int __jitscope_enter_task(uint64_t Id) noexcept;
+JITSCOPE_API int __jitscope_leave_task(int HasOpenRegions) noexcept;
+
+//===-- Other tools' traces -----------------------------------------------===//
+
+/// Has the importer of that name read \p Trace into each of the recordings.
+/// Fills \p Found with the numbers of events, calls and kernels. Only one
+/// thread may be in here at a time.
+JITSCOPE_API int __jitscope_import(const char *Name,
+                                   jitscope_recording *const *Recordings,
+                                   uint64_t RecordingCount, const char *Trace,
+                                   uint64_t Size, uint64_t Found[3]) noexcept;
+
+/// These are Recording::expectImports and markImportsIncomplete.
+JITSCOPE_API int __jitscope_expect_imports(jitscope_recording *Active,
+                                           const char *Reason,
+                                           const char *Warning) noexcept;
+JITSCOPE_API int __jitscope_lose_imports(jitscope_recording *Active,
+                                         const char *Reason) noexcept;
+
+/// The number that XLA's trace will have for a serialised HLO module.
+JITSCOPE_API uint64_t __jitscope_read_program_id(const char *Module,
+                                                 uint64_t Size) noexcept;
+}
+
+#endif

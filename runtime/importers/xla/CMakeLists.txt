@@ -1,0 +1,5 @@
+add_runtime_layer(
+  SOURCES
+    Calls.cpp Executables.cpp Passes.cpp Places.cpp Program.cpp Recorded.cpp RunTree.cpp
+    Trace.cpp XlaImporter.cpp
+  USES jitscope_runtime_recording jitscope_protozero)

@@ -1,0 +1,195 @@
+//===- XlaImporter.cpp - From XLA's trace to nodes and spans --------------===//
+
+#include "runtime/importers/xla/XlaImporter.h"
+#include "runtime/importers/xla/Executables.h"
+#include "runtime/importers/xla/Passes.h"
+#include "runtime/importers/xla/Places.h"
+#include "runtime/importers/xla/Recorded.h"
+#include "runtime/importers/xla/RunTree.h"
+#include "runtime/support/Arithmetic.h"
+#include "runtime/support/Roles.h"
+
+#include <algorithm>
+
+namespace jitscope::runtime::xla {
+
+namespace {
+/// What one trace leaves to the next.
+struct History {
+  Executables Compiled;
+  Places Positions;
+  /// By function: the line that called it last.
+  std::map<uint32_t, uint64_t> Callers;
+};
+
+struct CallingThread {
+  ImportedThread Result;
+  RunTree Tree{Result};
+  /// Its compilations and its runs, to find where they overlap.
+  std::vector<std::pair<uint64_t, uint64_t>> Busy;
+  uint64_t RunsUntilNs = 0;
+};
+
+class TraceImport {
+public:
+  TraceImport(const Trace &Events, History &Earlier)
+      : Events(Events), Earlier(Earlier) {}
+
+  Import import(const std::vector<Run> &Runs);
+
+private:
+  void addPhases(const Line &L);
+  void addPasses(const Line &L, const Event &Phase);
+  void addRun(const Run &R);
+  bool isCompilingAlone(const Event &Phase) const;
+
+  const Trace &Events;
+  History &Earlier;
+  /// By our thread, or else by the line.
+  std::map<std::pair<std::optional<size_t>, uint64_t>, CallingThread> Threads;
+  std::vector<const Event *> CompilePhases;
+};
+} // namespace
+
+static void addActivity(ImportedThread &T, const Function &Described,
+                        const Event &When) {
+  T.Spans.push_back({When.StartNs, When.EndNs, internFunction(Described), 0,
+                     Span::IsActivity});
+}
+
+static uint64_t measureOverlap(uint64_t StartNs, uint64_t EndNs, const Run &R) {
+  return minusOrZero(std::min(EndNs, R.EndNs), std::max(StartNs, R.StartNs));
+}
+
+bool TraceImport::isCompilingAlone(const Event &Phase) const {
+  return std::ranges::none_of(CompilePhases, [&](const Event *Other) {
+    return Other != &Phase && Other->StartNs < Phase.EndNs &&
+           Phase.StartNs < Other->EndNs;
+  });
+}
+
+void TraceImport::addPasses(const Line &L, const Event &Phase) {
+  // There are hundreds, most of which find nothing to do.
+  constexpr uint64_t WorthASpanNs = 50'000;
+  ImportedThread &T = Threads[{Phase.Thread, 0}].Result;
+  std::vector<const Event *> Passes = findPasses(Events, L, Phase);
+  T.Passes[Phase.Compilation] = sumPasses(Passes);
+  for (const Event *Pass : Passes)
+    if (Pass->EndNs - Pass->StartNs >= WorthASpanNs)
+      addActivity(T, {.Name = getPassName(*Pass), .Role = PassRole}, *Pass);
+}
+
+void TraceImport::addPhases(const Line &L) {
+  for (const Event &E : L.Events) {
+    if (!E.Name.starts_with("jitscope.phase.") || !findCompilation(E))
+      continue;
+    auto &Busy = Threads[{E.Thread, 0}].Busy;
+    if (Busy.empty() || Busy.back().second <= E.StartNs)
+      Busy.emplace_back(E.StartNs, E.EndNs);
+    if (E.Name.ends_with(".compile") && isCompilingAlone(E))
+      addPasses(L, E);
+  }
+}
+
+void TraceImport::addRun(const Run &R) {
+  const Executable &Code = Earlier.Compiled.identify(R, Events);
+  uint64_t &LineId = Earlier.Callers[Code.Function];
+  if (R.Cause)
+    LineId = R.Cause->Caller->Id;
+  auto [Caller, Host] =
+      Earlier.Positions.find(LineId, R.Cause ? R.Cause->Position : nullptr,
+                             R.Cause ? R.Cause->Launch->StartNs : R.StartNs);
+  CallingThread &T = Threads[{Caller, Caller ? 0 : LineId}];
+  size_t OwnSpan = T.Result.Spans.size();
+  ImportedThread::Node &N = T.Result.Nodes[T.Tree.add(R, Code, Host)];
+  N.IsEstimated |= R.IsPlaceGuessed;
+  if (R.Cause && R.Cause->Launch->StartNs < T.RunsUntilNs)
+    T.Result.Spans[OwnSpan].Flags |= Span::IsQueued;
+  T.RunsUntilNs = std::max(T.RunsUntilNs, R.EndNs);
+  T.Busy.emplace_back(R.StartNs, R.EndNs);
+  if (!R.Cause)
+    return;
+
+  const Event &Whole = *R.Cause->Whole;
+  N.DispatchNs += minusOrZero(
+      Whole.EndNs - Whole.StartNs,
+      R.Cause->CompilingNs + measureOverlap(Whole.StartNs, Whole.EndNs, R));
+  T.Result.OwedNs[Host] += measureOverlap(0, R.Cause->PositionEndNs, R);
+  std::string Name = getFunction(Code.Function).Name;
+  addActivity(T.Result, {.Name = "dispatch " + Name, .Role = LaunchRole},
+              Whole);
+}
+
+static uint64_t sumOverlaps(std::vector<std::pair<uint64_t, uint64_t>> &Busy) {
+  std::ranges::sort(Busy);
+  uint64_t OverlapNs = 0;
+  uint64_t BusyUntilNs = 0;
+  for (auto [StartNs, EndNs] : Busy) {
+    OverlapNs += minusOrZero(std::min(EndNs, BusyUntilNs), StartNs);
+    BusyUntilNs = std::max(BusyUntilNs, EndNs);
+  }
+  return OverlapNs;
+}
+
+/// The event that marks a kernel's end holds nothing but its own recording.
+static uint64_t measureEventNs(const Trace &Events) {
+  std::vector<uint64_t> Lengths;
+  for (const Line &L : Events.Lines)
+    for (const Event &E : L.Events)
+      if (E.Name.starts_with("end: "))
+        Lengths.push_back(E.EndNs - E.StartNs);
+  auto Median = Lengths.begin() + (std::ssize(Lengths) / 2);
+  std::ranges::nth_element(Lengths, Median);
+  return Lengths.empty() ? 0 : *Median;
+}
+
+Import TraceImport::import(const std::vector<Run> &Runs) {
+  Import Result{.EventNs = measureEventNs(Events)};
+  for (const Line &L : Events.Lines) {
+    Result.Events += L.Events.size();
+    for (const Event &E : L.Events)
+      if (E.Name == "jitscope.phase.compile" && findCompilation(E))
+        CompilePhases.push_back(&E);
+  }
+
+  Earlier.Compiled.addCompilations(Events);
+  Earlier.Positions.learnThreads();
+  for (const Line &L : Events.Lines)
+    addPhases(L);
+  for (const Run &R : Runs)
+    addRun(R);
+
+  Earlier.Compiled.finishTrace();
+  Earlier.Positions.rememberPositions(Events);
+  for (auto &[Key, T] : Threads) {
+    T.Result.Thread = Key.first;
+    T.Result.OverlapNs = sumOverlaps(T.Busy);
+    Result.Threads.push_back(std::move(T.Result));
+  }
+  return Result;
+}
+
+namespace {
+class XlaImporter : public Importer {
+public:
+  Import read(std::string_view Serialised) override {
+    Trace Events = readTrace(Serialised);
+    std::vector<Run> Runs = findRuns(Events);
+    Import Result = TraceImport(Events, Earlier).import(Runs);
+    for (const Run &R : Runs) {
+      Result.Calls += R.Cause.has_value();
+      Result.Kernels += R.Kernels.size();
+    }
+    return Result;
+  }
+
+private:
+  History Earlier;
+};
+} // namespace
+
+std::unique_ptr<Importer> makeImporter() {
+  return std::make_unique<XlaImporter>();
+}
+
+} // namespace jitscope::runtime::xla

@@ -1,0 +1,18 @@
+//===- XlaImporter.h - From XLA's trace to nodes and spans ------*- C++ -*-===//
+//
+// No pass can be loaded into XLA, so its own profiler does the recording.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_RUNTIME_XLAIMPORTER_H
+#define JITSCOPE_RUNTIME_XLAIMPORTER_H
+
+#include "runtime/recording/Importer.h"
+
+namespace jitscope::runtime::xla {
+
+std::unique_ptr<Importer> makeImporter();
+
+} // namespace jitscope::runtime::xla
+
+#endif

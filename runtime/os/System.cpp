@@ -1,0 +1,85 @@
+//===- System.cpp - The machine, the process and its threads --------------===//
+
+#include "runtime/os/System.h"
+#include "runtime/os/Clock.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <new>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+namespace jitscope::runtime {
+
+std::string getHostName() {
+  utsname System{};
+  uname(&System);
+  return System.nodename;
+}
+
+const char *getProgramName() { return program_invocation_name; }
+
+size_t countUsableCores() {
+  cpu_set_t Cores;
+  return sched_getaffinity(0, sizeof(Cores), &Cores) == 0 ? CPU_COUNT(&Cores)
+                                                          : 1;
+}
+
+pid_t getThreadId() { return gettid(); }
+
+void nameThisThread(const char *Name) {
+  pthread_setname_np(pthread_self(), Name);
+}
+
+void waitUntilGone(pid_t ThreadId) {
+  // Bounded, as the id may have gone to a new thread.
+  constexpr uint64_t LongestNs = 100'000'000;
+  for (uint64_t StartNs = now(); ThreadId && ThreadId != gettid() &&
+                                 now() - StartNs < LongestNs &&
+                                 tgkill(getpid(), ThreadId, 0) == 0;)
+    sched_yield();
+}
+
+void useOwnDescriptors() {
+#ifdef SYS_close_range
+  constexpr int Unshare = 2;
+  syscall(SYS_close_range, 0, ~0U, Unshare);
+#endif
+}
+
+std::span<std::byte> mapPages(size_t Bytes) {
+  void *Memory = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (Memory == MAP_FAILED)
+    throw std::bad_alloc();
+  constexpr size_t MaxReadyBytes = 256 << 20;
+  madvise(Memory, Bytes, MADV_HUGEPAGE);
+  memset(Memory, 0, std::min(Bytes, MaxReadyBytes));
+  return {static_cast<std::byte *>(Memory), Bytes};
+}
+
+void releasePages(std::span<std::byte> Pages) {
+  madvise(Pages.data(), Pages.size(), MADV_DONTNEED);
+}
+
+void unmapPages(std::span<std::byte> Pages) {
+  munmap(Pages.data(), Pages.size());
+}
+
+void Doorbell::reset() { sem_init(&Rings, 0, 0); }
+
+void Doorbell::ring() { sem_post(&Rings); }
+
+void Doorbell::waitUntil(uint64_t Ns) {
+  constexpr uint64_t Second = 1'000'000'000;
+  timespec Until{time_t(Ns / Second), long(Ns % Second)};
+  sem_clockwait(&Rings, CLOCK_MONOTONIC, &Until);
+}
+
+} // namespace jitscope::runtime

@@ -1,0 +1,4 @@
+add_runtime_layer(
+  SOURCES
+    Calibration.cpp Import.cpp Pruning.cpp ThreadSnapshot.cpp
+  USES jitscope_runtime_lines)

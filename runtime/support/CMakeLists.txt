@@ -1,0 +1,2 @@
+add_runtime_layer(
+  USES jitscope_schema)

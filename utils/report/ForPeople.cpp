@@ -1,0 +1,69 @@
+//===- ForPeople.cpp - A view as text, with its notes ---------------------===//
+
+#include "report/ForPeople.h"
+#include "analysis/timeline/TimelineTotals.h"
+#include "report/Writers.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace jitscope {
+
+absl::Status writeForPeople(std::ostream &Out, Analysis &A, const View &V,
+                            const Selection &Wanted, Palette Colours) {
+  return V.WriteText ? V.WriteText(Out, A, Wanted, Colours)
+                     : writeTable(Out, A, V, Wanted, Colours);
+}
+
+absl::Status writeTable(std::ostream &Out, Analysis &A, const View &V,
+                        const Selection &Wanted, Palette Colours) {
+  Table T = V.MakeTable(A);
+  absl::StatusOr<SelectedRows> Rows =
+      selectRows(T, Wanted, /*ForIndenting=*/true);
+  if (Rows.ok())
+    writeRowsAndNotes(Out, V, T, *Rows, Colours, [&] {
+      return writeText(Out, T, Rows->Indices, Colours);
+    });
+  return Rows.status();
+}
+
+static std::string explainMarks(Mark Longest) {
+  return absl::StrCat("~ marks an estimated time",
+                      Longest == Mark::FewSamples ? ", ~~ one from few samples"
+                                                  : "",
+                      ". Call counts are exact.");
+}
+
+void writeRowsAndNotes(std::ostream &Out, const View &V, const Table &T,
+                       const SelectedRows &Rows, Palette Colours,
+                       const std::function<Mark()> &WriteRows, Mark Above) {
+  Mark Longest = Above;
+  if (T.Rows.empty())
+    Out << V.WhenEmpty << '\n';
+  else if (!Rows.Indices.empty())
+    Longest = std::max(Longest, WriteRows());
+  else if (Rows.Omitted == 0)
+    Out << "No function's name matches the filter.\n";
+
+  if (Rows.Omitted)
+    Out << Colours.paint(Style::Faint,
+                         "  and " + formatCount(Rows.Omitted, "more row"))
+        << '\n';
+  if (!T.Footnote.empty() && !Rows.Indices.empty())
+    Out << Colours.paint(Style::Faint, T.Footnote) << '\n';
+  if (Longest != Mark::Measured)
+    Out << Colours.paint(Style::Faint, explainMarks(Longest)) << '\n';
+}
+
+void writeTimelineUse(std::ostream &Out, Analysis &A) {
+  if (!A.getProfile().hasTimeline())
+    return;
+  TimelineTotals Calls = computeTimelineTotals(A.getProfile());
+  Out << "Timeline: " << formatCount(Calls.Kept, "call") << " kept";
+  if (Calls.Untimed)
+    Out << ", " << formatCount(Calls.Untimed) << " hot and short left out";
+  if (Calls.Dropped)
+    Out << ", " << formatCount(Calls.Dropped) << " dropped";
+  Out << '\n';
+}
+
+} // namespace jitscope
