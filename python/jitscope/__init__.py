@@ -16,13 +16,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jitscope._api import Profile, load, profile, start, stop
     from jitscope._ffi.errors import Error
-    from jitscope._run.regions import now, region
+    from jitscope._run.clock import now
+    from jitscope._run.regions import region
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'jitscope' has no attribute {name!r}")
-        module = "_regions" if name in ("now", "region") else "_api"
+        module = {"now": "_run.clock", "region": "_run.regions"}.get(name, "_api")
         value = globals()[name] = getattr(__import__(f"jitscope.{module}", fromlist=[name]), name)
         return value
 

@@ -9,8 +9,9 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any
 
+from jitscope import _hosts
 from jitscope._ffi import runtime
 from jitscope._ffi.errors import Error
 from jitscope._ffi.paths import find_command
@@ -18,30 +19,9 @@ from jitscope._run import settings, signals
 from jitscope._run.active import Listener
 from jitscope._run.session import Session
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
 __all__ = ["Error", "Profile", "load", "profile", "start", "stop"]
 
 _started: list[Profile] = []
-
-
-class _Options(TypedDict, total=False):
-    min_size: int | None
-    include: settings.Globs
-    exclude: settings.Globs
-    blocks: bool
-    lines: bool
-    coverage: bool
-    timeline: bool
-    timeline_size: int | None
-    python_functions: bool
-    jax_trace_size: int | None
-    internals: bool
-    dispatch: bool
-    allocations: bool
-    log_compilations: bool
-    on_compile: Listener | None
 
 
 class Profile:
@@ -149,7 +129,7 @@ def _run_command(*arguments: str, given: bytes = b"") -> bytes:
 
 
 @contextmanager
-def profile(**options: Unpack[_Options]) -> Iterator[Profile]:
+def profile(**options: Any) -> Iterator[Profile]:
     """Profile a with block. The options are those of start()."""
     recorded = _begin(**options)
     try:
@@ -158,12 +138,12 @@ def profile(**options: Unpack[_Options]) -> Iterator[Profile]:
         recorded._finish()
 
 
-def start(**options: Unpack[_Options]) -> Profile:
+def start(**options: Any) -> Profile:
     """Profile until stop().
 
-    The options are those of "jitscope run": min_size, include, exclude, blocks, lines, coverage,
-    timeline, timeline_size, python_functions, jax_trace_size, internals, dispatch, allocations
-    and log_compilations. on_compile is called as each compilation ends.
+    The options are those that "jitscope run --help" lists from --min-size to --log-compilations,
+    as in min_size=0, include="solve_*" and lines=True. on_compile is called as each
+    compilation ends.
     """
     recorded = _begin(**options)
     _started.append(recorded)
@@ -191,38 +171,6 @@ def load(path: str | os.PathLike[str]) -> Profile:
     return loaded
 
 
-def _begin(
-    *,
-    min_size: int | None = None,
-    include: settings.Globs = (),
-    exclude: settings.Globs = (),
-    blocks: bool = False,
-    lines: bool = False,
-    coverage: bool = False,
-    timeline: bool = False,
-    timeline_size: int | None = None,
-    python_functions: bool = False,
-    jax_trace_size: int | None = None,
-    internals: bool = False,
-    dispatch: bool = False,
-    allocations: bool = False,
-    log_compilations: bool = False,
-    on_compile: Listener | None = None,
-) -> Profile:
-    options = settings.join(
-        min_size,
-        include,
-        exclude,
-        blocks=blocks,
-        lines=lines,
-        coverage=coverage,
-        timeline=timeline,
-        timeline_size=timeline_size,
-        python_functions=python_functions,
-        jax_trace_size=jax_trace_size,
-        internals=internals,
-        dispatch=dispatch,
-        allocations=allocations,
-        log_compilations=log_compilations,
-    )
-    return Profile(Session(options, on_compile=on_compile))
+def _begin(*, on_compile: Listener | None = None, **options: Any) -> Profile:
+    _hosts.register_all()
+    return Profile(Session(settings.join(options), on_compile=on_compile))

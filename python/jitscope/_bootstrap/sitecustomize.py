@@ -21,11 +21,9 @@ def _bootstrap() -> None:
         __import__("sitecustomize")
     finally:
         try:
-            from jitscope._run.program import profile_until_exit
+            from jitscope._start import profile_program
 
-            profile_until_exit(
-                settings["OUTPUT"], settings["OPTIONS"], bool(settings["QUIET"]), settings["PAGE"]
-            )
+            profile_program(settings)
         except Exception as error:
             # Python would report any exception from here, and then run the script unprofiled.
             print(f"jitscope: {error}", file=sys.stderr, flush=True)

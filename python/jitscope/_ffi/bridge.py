@@ -12,6 +12,9 @@ from jitscope._ffi.errors import Error
 from jitscope._ffi.function import Descriptor, Function, encode
 from jitscope._ffi.paths import find_native
 
+#: The pass's code for a function that is too small to be worth a probe.
+SMALL = "small"
+
 _llvm_major = 22
 
 

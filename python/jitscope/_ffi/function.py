@@ -3,9 +3,8 @@
 import ctypes
 from typing import NamedTuple
 
-# jitscope_role in probes.h.
+# The roles that Python gives out, from schema/Roles.def.
 BODY, ENTRY, LOOP, INTERNAL, MODULE, LAUNCHER, DISPATCH = range(7)
-# From runtime/support/Roles.h.
 PYTHON, PROGRAM = 66, 67
 
 

@@ -1,14 +1,14 @@
 """Where the native parts are installed."""
 
 import os
+import sys
 
-import jitscope
 from jitscope._ffi.errors import Error
 
 
 def find_native(relative_path: str) -> str:
     # An editable install keeps the sources and the built files in two directories.
-    for directory in jitscope.__path__:
+    for directory in sys.modules["jitscope"].__path__:
         path = os.path.join(directory, "_native", relative_path)
         if os.path.exists(path):
             return path

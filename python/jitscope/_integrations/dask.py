@@ -1,9 +1,4 @@
-"""Profiling every worker of a dask.distributed cluster.
-
-with jitscope.dask.profile(client) as p:
-    result.compute()
-print(p.report("functions"))
-"""
+"""A worker plugin that profiles each worker of a Dask cluster."""
 
 from __future__ import annotations
 
@@ -13,18 +8,15 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from distributed import WorkerPlugin
 
-from jitscope import _api
+from jitscope import _api, _hosts
+from jitscope._ffi import runtime
 from jitscope._ffi.errors import Error
+from jitscope._ffi.messages import message
 from jitscope._run.session import Session
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-__all__ = ["profile"]
 
 _CHECKPOINT_SECONDS = 2
 
@@ -33,7 +25,7 @@ _recording: set[tuple[str, int]] = set()
 
 
 @contextmanager
-def profile(client: Any, **options: Unpack[_api._Options]) -> Iterator[_api.Profile]:
+def profile(client: Any, **options: Any) -> Iterator[_api.Profile]:
     """Profile a with block, here and on the workers, those that join meanwhile included.
 
     The options are those of jitscope.start(). The workers' part arrives when the block ends.
@@ -69,7 +61,7 @@ def _finish(recorded: _api.Profile, client: Any, name: str) -> None:
     finally:
         collector.shutdown(wait=False)
         if loss:
-            recorded._source.recording.warn(f"the workers' profiles were lost: {loss}")
+            recorded._source.recording.warn(message("workers_lost", loss))
         _recording.discard((name, os.getpid()))
         recorded._finish()
     recorded._merge(workers)
@@ -115,6 +107,7 @@ class _Plugin(WorkerPlugin):  # type: ignore[misc]
     async def setup(self, worker: Any) -> None:
         if (self._name, os.getpid()) in _recording:
             return
+        _hosts.register_all()
         session = Session(self._options, f"Dask worker {worker.name}")
         _recording.add((self._name, os.getpid()))
         self._ended = asyncio.Event()
@@ -133,7 +126,7 @@ class _Plugin(WorkerPlugin):  # type: ignore[misc]
 
     async def _send_checkpoint(self, worker: Any, session: Session) -> None:
         with suppress(OSError):
-            await self._send(worker, session.recording.snapshot("checkpoint"))
+            await self._send(worker, session.recording.snapshot(runtime.CHECKPOINT))
 
     async def teardown(self, worker: Any) -> None:
         session, self._session = self._session, None

@@ -12,11 +12,15 @@ from IPython.display import display
 from jitscope import _api
 from jitscope._ffi import runtime
 from jitscope._ffi.errors import Error
+from jitscope._ffi.options import COUNT, FLAG, GLOBS, SIZE, list_options
+from jitscope._run import settings
 
-_FLAGS = (
-    *("blocks", "lines", "coverage", "timeline", "python-functions"),
-    *("internals", "dispatch", "allocations", "log-compilations"),
-)
+_ARGUMENTS: dict[int, dict[str, Any]] = {
+    FLAG: {"action": "store_true"},
+    COUNT: {"type": int, "metavar": "N"},
+    SIZE: {"type": int, "metavar": "MIB"},
+    GLOBS: {"action": "append", "metavar": "GLOB"},
+}
 
 
 def _make_parser() -> argparse.ArgumentParser:
@@ -26,12 +30,8 @@ def _make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--view", help="print this as text, instead of showing the page")
     parser.add_argument("-o", "--output", metavar="FILE", help="also save the profile")
     parser.add_argument("--as", dest="variable", metavar="NAME", help="keep it in this variable")
-    for name in ("--min-size", "--timeline-size", "--jax-trace-size"):
-        parser.add_argument(name, type=int, metavar="N")
-    for name in ("--include", "--exclude"):
-        parser.add_argument(name, action="append", default=[], metavar="GLOB")
-    for name in _FLAGS:
-        parser.add_argument(f"--{name}", action="store_true")
+    for option in list_options():
+        parser.add_argument(f"--{option.name}", help=option.help, **_ARGUMENTS[option.takes])
     return parser
 
 
@@ -43,10 +43,8 @@ def register(shell: Any) -> None:
         view, output, variable = (options.pop(name) for name in ("view", "output", "variable"))
         try:
             # A mistake in these should not cost a run of the cell.
-            timeline = (
-                options["timeline"] or options["timeline_size"] or options["python_functions"]
-            )
-            _api.Profile(runtime.snapshot_nothing(bool(timeline))).report(view or "summary")
+            has_timeline = settings.uses_timeline(settings.join(options))
+            _api.Profile(runtime.snapshot_nothing(has_timeline)).report(view or "summary")
             if output and not os.access(os.path.dirname(output) or ".", os.W_OK):
                 raise Error(f"cannot write the profile to {output}")
             with _api.profile(**options) as profile:

@@ -1,10 +1,11 @@
-"""What is being profiled right now. The JIT integrations consult this."""
+"""What is being profiled right now. The hosts consult this."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from jitscope._ffi.function import Function
+from jitscope._ffi.messages import message, put_in_words
 from jitscope._ffi.runtime import CACHE_NAMES, Recording
 from jitscope._run import signals
 
@@ -20,6 +21,7 @@ jax_trace_bytes = 0
 #: Called when this thread has entered or left a region.
 on_move: Callable[[], None] | None = None
 
+hosts_in_use: list[str] = []
 recordings: list[Recording] = []
 compile_listeners: list[Listener] = []
 
@@ -47,9 +49,20 @@ def _update_options() -> None:
     options = _overrides[-1] if _overrides else chosen_options
 
 
-def warn(text: str) -> None:
+def warn(packed: str) -> None:
     for recording in list(recordings):
-        recording.warn(text)
+        recording.warn(packed)
+
+
+def note_host(name: str) -> None:
+    """The program has imported that JIT, and it is being profiled."""
+    hosts_in_use.append(name)
+    for recording in list(recordings):
+        name_hosts(recording)
+
+
+def name_hosts(recording: Recording) -> None:
+    recording.set_property("host", ",".join(hosts_in_use))
 
 
 def announce_move() -> None:
@@ -60,13 +73,15 @@ def announce_move() -> None:
 def announce_compilation(
     function: Function, part: str, total_ns: int, cache: int, reason: str, error: str
 ) -> None:
+    if not compile_listeners:
+        return
     event = {
         "name": function.name,
         "signature": function.signature,
-        "part": part or None,
+        "part": put_in_words(part) or None,
         "total_ns": total_ns,
         "cache": CACHE_NAMES[cache],
-        "reason": reason or None,
+        "reason": put_in_words(reason) or None,
         "error": error or None,
     }
     for listener in list(compile_listeners):
@@ -75,4 +90,4 @@ def announce_compilation(
                 listener(dict(event))
             except Exception as error:
                 # It would otherwise surface as a failure to compile.
-                warn(f"on_compile raised {error!r}")
+                warn(message("listener_raised", repr(error)))

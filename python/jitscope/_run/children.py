@@ -20,13 +20,13 @@ _SPAWNERS = (
 # Each numbers the processes that it makes, and keeps those that it has not seen end.
 _PROCESS_MODULES = ("multiprocessing.process", "multiprocess.process", "billiard.process")
 
-#: Ends the name of a worker's file until the worker has started. runtime/format/Children.h says why.
+#: Ends the name of a worker's file until it has started. runtime/format/Children.h says why.
 PENDING = ".pending"
 
 # A worker must run whether or not it can be profiled. If not, its parent finds an empty file.
 _START_WORKER = f"""
 try:
-    from jitscope._run.program import profile_worker
+    from jitscope._start import profile_worker
     profile_worker(path, options)
 except Exception:
     import contextlib, os

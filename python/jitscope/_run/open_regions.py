@@ -9,6 +9,7 @@ import threading
 from typing import Any
 
 from jitscope._ffi import runtime
+from jitscope._ffi.messages import message
 from jitscope._run import active
 
 #: Regions with their tokens, the innermost last.
@@ -89,10 +90,7 @@ def _after_step(key: int) -> None:
     _switch_to(0)
     asyncio = sys.modules["asyncio"]
     if key in _thread.stacks and not isinstance(asyncio.get_running_loop(), asyncio.BaseEventLoop):
-        active.warn(
-            "a region stayed open across an await, and this event loop does not say which task is "
-            "running, so jitted calls may appear under the wrong region"
-        )
+        active.warn(message("unknown_event_loop"))
 
 
 @functools.cache

@@ -11,17 +11,15 @@ from contextlib import suppress
 from typing import Any
 
 from jitscope._ffi import runtime
+from jitscope._ffi.messages import message
 from jitscope._ffi.runtime import Outputs
-from jitscope._hosts.jax import host as jax_host
-from jitscope._run import children, import_hook, signals, stand_in
+from jitscope._run import children, hosts, import_hook, signals, stand_in
 from jitscope._run.session import Session
 
 
-def profile_until_exit(output: str, options: str, quiet: bool, page: str) -> None:
-    path = runtime.resolve_output(output)
-    page = page and runtime.resolve_output(page)
-    run = _Run(options, os.path.dirname(path))
-    run.begin(Outputs(path, path if "{" in output else output, page, quiet))
+def profile_until_exit(outputs: Outputs, options: str) -> None:
+    run = _Run(options, os.path.dirname(outputs.path))
+    run.begin(outputs)
     _take_over_exits(run)
 
 
@@ -60,10 +58,8 @@ class _Run(children.Follower):
                 path = os.path.join(self._folder or self._make_folder(), name)
                 os.mknod(path + suffix, 0o600)
             except OSError as error:
-                self._session.recording.warn(
-                    "the calls of some child processes are missing, as no file could be made for "
-                    f"them in {os.path.dirname(error.filename or self._folder)}: {error.strerror}"
-                )
+                place = os.path.dirname(error.filename or self._folder)
+                self._session.recording.warn(message("no_file_for_child", place, error.strerror))
                 return ""
         return path
 
@@ -105,14 +101,15 @@ class _Run(children.Follower):
             return
         with signals.held():
             self._pid = 0
-            jax_host.collect()
+            for host in hosts.registered:
+                host.collect()
             if not self._is_mistyped_module():
                 # The program's own output comes before the summary.
                 for stream in () if self._is_child else (sys.stdout, sys.stderr):
                     with suppress(Exception):
                         stream.flush()
                 is_interrupted = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt)
-                runtime.end_run("KeyboardInterrupt" if is_interrupted else "")
+                runtime.end_run(runtime.INTERRUPT if is_interrupted else runtime.NORMAL)
             self._session.close()
             import_hook.stop_waiting()
             stand_in.restore_all()
@@ -120,7 +117,7 @@ class _Run(children.Follower):
 
     def _is_mistyped_module(self) -> bool:
         """That must not cost the user an earlier profile."""
-        has_jit = "numba" in sys.modules or "jax" in sys.modules
+        has_jit = any(host.name in sys.modules for host in hosts.registered)
         is_missing = self._runs_module and sys.modules["__main__"].__spec__ is None
         return is_missing and not has_jit and not self._is_child
 
@@ -131,10 +128,11 @@ class _Run(children.Follower):
             original(code)
         with signals.held():
             try:
-                jax_host.collect_if_alone()
+                for host in hosts.registered:
+                    host.collect_if_alone()
             finally:
                 # It is how a forked child usually ends.
-                runtime.exit_now(code, "" if self._is_child else "os._exit")
+                runtime.exit_now(code, runtime.NORMAL if self._is_child else runtime.EXIT)
 
 
 def _take_over_exits(run: _Run) -> None:
@@ -154,8 +152,9 @@ def _take_over_exits(run: _Run) -> None:
 
 def _save_and_execute(original: Any, *args: Any, **kwargs: Any) -> Any:
     """The recording goes on, as this may fail."""
-    jax_host.collect_if_alone()
-    runtime.save_now(b"os.exec")
+    for host in hosts.registered:
+        host.collect_if_alone()
+    runtime.save_now(runtime.EXEC)
     return original(*args, **kwargs)
 
 

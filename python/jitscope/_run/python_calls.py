@@ -9,14 +9,14 @@ from time import monotonic_ns
 from types import CodeType, FrameType
 from typing import Any
 
-import jitscope
 from jitscope._ffi import runtime
 from jitscope._ffi.function import PYTHON, Descriptor, Function
+from jitscope._ffi.messages import message
 from jitscope._run import active
 
 # Shorter calls would fill the buffer, and most of their time would be ours.
 _SHORTEST_NS = 2000
-_OWN_FOLDER = os.path.dirname(jitscope.__file__) + os.sep
+_OWN_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _LIBRARIES = (sysconfig.get_path("stdlib") + os.sep, "<frozen", _OWN_FOLDER)
 
 _Hook = Callable[[FrameType, str, Any], None]
@@ -30,12 +30,12 @@ def switch(on: bool) -> None:
     if on == _is_on:
         return
     if on and (sys.getprofile() or threading.getprofile()):
-        active.warn("Python functions were not timed, since another profiler is running")
+        active.warn(message("another_profiler"))
         return
     _is_on = on
     threading.setprofile(_start_in_thread if on else None)
     if on:
-        active.warn("Python functions were timed, which slows Python, its compilers included")
+        active.warn(message("python_timed"))
         sys.setprofile(_make_hook())
     elif getattr(sys.getprofile(), "__module__", "") == __name__:
         sys.setprofile(None)

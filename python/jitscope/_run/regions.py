@@ -1,14 +1,14 @@
-"""Named regions and the clock, in Python. _hosts/numba/regions has them for jitted code."""
+"""Named regions in Python. _hosts/numba/regions has them for jitted code."""
 
 from __future__ import annotations
 
 import functools
 import inspect
-import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from jitscope._ffi import runtime
+from jitscope._ffi.messages import message
 from jitscope._run import active, open_regions
 
 _Decorated = TypeVar("_Decorated", bound=Callable[..., Any])
@@ -45,10 +45,7 @@ class region:
             runtime.end_region(token)
             if opened is self:
                 break
-            active.warn(
-                f"region {opened._name} was cut short by the end of {self._name}: "
-                "a region should not stay open across yield, or across an await outside asyncio"
-            )
+            active.warn(message("region_cut_short", opened._name, self._name))
         open_regions.return_to_current()
         active.announce_move()
 
@@ -66,24 +63,3 @@ class region:
                 return function(*args, **kwargs)
 
         return cast(_Decorated, in_region)
-
-
-class _Clock:
-    """now() returns the nanoseconds of time.monotonic_ns(), in Python and in jitted code."""
-
-    __name__ = "now"
-
-    def __call__(self) -> int:
-        return time.monotonic_ns()
-
-    def __reduce__(self) -> str:
-        return "now"
-
-    @property
-    def _numba_type_(self) -> object:
-        from jitscope._hosts.numba.regions import clock
-
-        return clock.TYPE
-
-
-now = _Clock()

@@ -1,4 +1,4 @@
-"""Starting and stopping: a recording, with the JIT integrations switched on around it."""
+"""Starting and stopping: a recording, with the hosts switched on around it."""
 
 import gc
 import os
@@ -8,18 +8,15 @@ from contextlib import suppress
 from typing import Any
 
 from jitscope._ffi import bridge, runtime
+from jitscope._ffi.messages import message
 from jitscope._ffi.runtime import Recording
-from jitscope._hosts.jax import host as jax_host
-from jitscope._hosts.numba import host as numba_host
-from jitscope._run import active, children, settings, signals
-
-_CHILDREN_WARNING = "the program has other processes, whose calls only `jitscope run` records"
+from jitscope._run import active, children, hosts, settings, signals
 
 _JAX_TRACE_BYTES = 256 << 20
 
 #: The sessions that have not stopped.
 _running: list["Session"] = []
-#: Guards that list, and what follows from it in active. Numba's lock is never taken inside it, as
+#: Guards that list, and what follows from it in `active`. A JIT's lock is never taken inside it, as
 #: a thread that is compiling may start or stop a session.
 _lock = RLock()
 
@@ -56,8 +53,9 @@ class Session:
             raise
 
     def _switch_on(self, command: str) -> None:
-        numba_host.prepare()
-        jax_host.collect()
+        for host in hosts.registered:
+            host.prepare()
+            host.collect()
         children.wrap_forks()
         self._children_before = children.count_started()
         self._had_workers = children.has_workers()
@@ -70,21 +68,19 @@ class Session:
             if active.chosen_options is None:
                 active.choose_options(code_options)
             elif code_options and code_options != active.chosen_options:
-                self.recording.warn(
-                    f"profiling had already started, so these were ignored: {code_options}"
-                )
+                self.recording.warn(message("options_ignored", code_options))
             self._describe()
             _follow_options()
         if command:
             self.recording.set_property("command", command)
-        numba_host.activate()
-        jax_host.prepare()
-        jax_host.update()
+        for host in hosts.registered:
+            host.activate()
 
     def _describe(self) -> None:
         if settings.uses_timeline(self.options):
             self.recording.keep_timeline(settings.get_bytes(self.options, "timeline-size"))
-        self.recording.set_property("host", "numba")
+        self.recording.set_property("language", "python")
+        active.name_hosts(self.recording)
         self.recording.set_property("options", active.chosen_options or "")
         if settings.has(active.chosen_options, "allocations"):
             self.recording.set_property("allocations", "counted")
@@ -103,10 +99,11 @@ class Session:
         if self._final:
             return self._final
         with signals.held():
-            jax_host.collect()
+            for host in hosts.registered:
+                host.collect()
             has_started_any = children.count_started() != self._children_before
             if (has_started_any or self._had_workers) and not self.follows_children:
-                self.recording.warn(_CHILDREN_WARNING)
+                self.recording.warn(message("children_not_followed"))
             return self.recording.snapshot() or self._final
 
     def stop(self) -> bytes:
@@ -136,8 +133,8 @@ class Session:
                     active.choose_options(None)
                 _follow_options()
             self.recording.stop()
-            jax_host.update()
-            numba_host.deactivate()
+            for host in hosts.registered:
+                host.deactivate()
 
 
 def _follow_options() -> None:

@@ -1,34 +1,31 @@
-"""Options as one string: the pass's own, and the flags that this package acts on."""
+"""Options as one string, such as "min-size=0;exclude=a*;lines"."""
 
-from collections.abc import Iterable
+from typing import Any
 
 from jitscope._ffi.errors import Error
-
-# These change the generated code, as the pass's options do.
-_CODE_FLAGS = ("allocations", "coverage", "internals")
-_SESSION_FLAGS = ("dispatch", "log-compilations", "python-functions", "timeline")
-# These are session flags too, and take a number of MiB.
-_SIZES = ("jax-trace-size", "timeline-size")
-
-Globs = str | Iterable[str]
+from jitscope._ffi.options import FLAG, GLOBS, PASS, PYTHON_CODE, SIZE, Option, list_options
 
 
-def join(min_size: int | None, include: Globs, exclude: Globs, **flags: int | None) -> str:
-    options = [] if min_size is None else [f"min-size={min_size}"]
-    for name, globs in (("include", include), ("exclude", exclude)):
-        options += [f"{name}={glob}" for glob in ([globs] if isinstance(globs, str) else globs)]
-    for option in options:
-        if ";" in option:
-            raise Error(f"{option!r} cannot hold ';'; pass a list to give several globs")
-    for keyword, value in flags.items():
-        name = keyword.replace("_", "-")
-        if name in _SIZES and value is not None:
-            if type(value) is not int or not 0 < value < 10**9:
-                raise Error(f"{keyword} needs a whole number of MiB, not {value!r}")
-            options.append(f"{name}={value}")
-        elif value:
-            options.append(name)
-    return ";".join(options)
+def join(keywords: dict[str, Any]) -> str:
+    """They come out in the table's order, so the same options always name the same cache."""
+    if unknown := keywords.keys() - {option.keyword for option in list_options()}:
+        raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
+    parts = [part for each in list_options() for part in _spell(each, keywords.get(each.keyword))]
+    for part in parts:
+        if ";" in part:
+            raise Error(f"{part!r} cannot hold ';'; pass a list to give several globs")
+    return ";".join(parts)
+
+
+def _spell(option: Option, value: Any) -> list[str]:
+    if value is None:
+        return []
+    if option.takes == FLAG:
+        return [option.name] if value else []
+    if option.takes == SIZE and (type(value) is not int or not 0 < value < 10**9):
+        raise Error(f"{option.keyword} needs a whole number of MiB, not {value!r}")
+    values = value if option.takes == GLOBS and not isinstance(value, str) else [value]
+    return [f"{option.name}={each}" for each in values]
 
 
 def get_bytes(options: str, name: str) -> int:
@@ -50,14 +47,15 @@ def uses_lines(options: str | None) -> bool:
     return has(options, "lines") or has(options, "coverage")
 
 
-def _without(options: str, flags: Iterable[str]) -> str:
-    dropped = (*flags, *_SIZES)
-    return ";".join(each for each in options.split(";") if each.partition("=")[0] not in dropped)
+def _keep(options: str, *purposes: int) -> str:
+    kept = {option.name for option in list_options() if option.is_for in purposes}
+    return ";".join(each for each in options.split(";") if each.partition("=")[0] in kept)
 
 
 def for_code(options: str) -> str:
-    return _without(options, _SESSION_FLAGS)
+    """Return those that change the generated code."""
+    return _keep(options, PASS, PYTHON_CODE)
 
 
 def for_pass(options: str) -> str:
-    return _without(options, _SESSION_FLAGS + _CODE_FLAGS)
+    return _keep(options, PASS)

@@ -8,11 +8,12 @@ import inspect
 import json
 import re
 
-import jitscope.dask
 import pytest
 from conftest import ROOT
 
 import jitscope
+import jitscope.dask
+from jitscope._ffi.options import list_options
 
 FIXTURES = ROOT / "test/fixtures"
 
@@ -50,7 +51,8 @@ def list_python():
     for name, value in vars(jitscope.Profile).items():
         if not name.startswith("_"):
             yield from describe(f"Profile.{name}", getattr(value, "fget", value))
-    yield from (f"python: option {name}" for name in jitscope._api._Options.__annotations__)
+    yield from (f"python: option {each.keyword}" for each in list_options())
+    yield "python: option on_compile"
 
 
 def list_command(here):

@@ -14,13 +14,14 @@ import jax
 from jax._src import dispatch, monitoring
 
 from jitscope._ffi import runtime
+from jitscope._ffi.messages import message
 from jitscope._hosts.jax import heap, marks, reasons, requests
 from jitscope._run import active, signals, stand_in
 
 # By event: the phase, and what to call a compilation that goes no further.
 _PHASES = {
-    "/jax/core/compile/jaxpr_trace_duration": ("trace", "traced only"),
-    "/jax/core/compile/jaxpr_to_mlir_module_duration": ("lower", "lowered only"),
+    "/jax/core/compile/jaxpr_trace_duration": ("trace", message("traced_only")),
+    "/jax/core/compile/jaxpr_to_mlir_module_duration": ("lower", message("lowered_only")),
     "/jax/core/compile/backend_compile_duration": ("compile", ""),
 }
 _ORDER = [phase for phase, _ in _PHASES.values()]
@@ -104,7 +105,7 @@ def kept_bytes() -> int:
 def _make_timer(original: Any, /, *args: Any, **kwargs: Any) -> Any:
     timer = original(*args, **kwargs)
     if not hasattr(timer, "event") or not hasattr(timer, "fun_name"):
-        active.warn("this version of JAX hides its compilations from jitscope")
+        active.warn(message("jax_hides_compilations"))
         return timer
     return _Timer(timer) if timer.event in _PHASES else timer
 
@@ -120,7 +121,7 @@ def _shielded(action: Callable[..., None], *args: object) -> None:
         action(*args)
     except Exception as error:
         # It would otherwise surface as a failure to compile.
-        active.warn(f"a compilation of JAX's was not recorded: {error!r}")
+        active.warn(message("jax_compilation_lost", repr(error)))
 
 
 def _begin(event: str, name: str) -> None:

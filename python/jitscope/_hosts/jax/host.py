@@ -1,53 +1,63 @@
-"""The JAX integration. Every use of JAX's internals is in this package, which never imports JAX."""
+"""Switches the profiling of JAX on and off, and never imports JAX."""
 
+import gc
 import sys
 
+from jitscope._ffi.messages import message
 from jitscope._run import active, signals
+from jitscope._run.hosts import Host
 from jitscope._run.import_hook import when_imported
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jitscope._hosts.jax.trace import Tracer
 
-_prepared = False
-_tracer: "Tracer | None" = None
+
+class _Jax(Host):
+    name = "jax"
+
+    def __init__(self) -> None:
+        self._is_prepared = False
+        self._tracer: Tracer | None = None
+
+    def activate(self) -> None:
+        if not self._is_prepared:
+            self._is_prepared = True
+            when_imported("jax", self._install)
+        if self._tracer:
+            self._tracer.update()
+
+    def collect(self) -> None:
+        if self._tracer:
+            self._tracer.collect()
+
+    def collect_if_alone(self) -> None:
+        if self._tracer:
+            self._tracer.collect_if_alone()
+
+    def deactivate(self) -> None:
+        if self._tracer:
+            self._tracer.update()
+
+    def list_names(self) -> set[str]:
+        # JAX has no public name for the type that jax.jit returns.
+        candidates = gc.get_objects() if self._tracer else ()
+        jitted = [each for each in candidates if type(each).__name__ == "PjitFunction"]
+        return {getattr(f, field, "") for f in jitted for field in ("__name__", "__qualname__")}
+
+    @signals.held()
+    def _install(self) -> None:
+        try:
+            from jitscope._hosts.jax import compilations, trace
+
+            self._tracer = trace.Tracer()
+            compilations.listen()
+            self._tracer.update()
+            active.note_host(self.name)
+        except Exception as error:
+            # This is inside the program's own import statement, which must not fail.
+            version = getattr(sys.modules["jax"], "__version__", "")
+            active.warn(message("jax_not_profiled", version, repr(error)))
 
 
-def prepare() -> None:
-    global _prepared
-    if not _prepared:
-        _prepared = True
-        when_imported("jax", _install)
-
-
-def collect() -> None:
-    """Bring the recordings up to date. Call it before one starts, and before a snapshot."""
-    if _tracer:
-        _tracer.collect()
-
-
-def collect_if_alone() -> None:
-    """For a program that is ending abruptly: reading the trace would let its other threads run."""
-    if _tracer:
-        _tracer.collect_if_alone()
-
-
-def update() -> None:
-    """Trace or stop tracing, as the recordings now need."""
-    if _tracer:
-        _tracer.update()
-
-
-@signals.held()
-def _install() -> None:
-    global _tracer
-    try:
-        from jitscope._hosts.jax import compilations, trace
-
-        _tracer = trace.Tracer()
-        compilations.listen()
-        _tracer.update()
-    except Exception as error:
-        # This is inside the program's own import statement, which must not fail.
-        version = getattr(sys.modules["jax"], "__version__", "")
-        active.warn(f"JAX {version} was not profiled: {error!r}")
+host = _Jax()

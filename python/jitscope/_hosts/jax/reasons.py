@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 
+from jitscope._ffi.messages import message
 from jitscope._hosts.jax.requests import Request
 
 _SHOWN = 4
@@ -20,12 +21,12 @@ def explain(new: Request) -> str:
     if changes is None:
         return ""
     if len(changes) > _SHOWN:
-        changes[_SHOWN:] = [f"and {len(changes) - _SHOWN} more"]
+        changes[_SHOWN:] = [message("more_changes", len(changes) - _SHOWN)]
     if changes:
-        return ", ".join(changes)
+        return "".join(changes)
     if is_redefined:
-        return "the function was defined again"
-    return "the same arguments, but a new function object, other settings or an emptied cache"
+        return message("defined_again")
+    return message("same_arguments")
 
 
 def _compare(old: Request, new: Request) -> list[str]:
@@ -33,13 +34,13 @@ def _compare(old: Request, new: Request) -> list[str]:
         {argument.name: argument.aspects for argument in (*each.arrays, *(each.statics or ()))}
         for each in (old, new)
     )
-    changes = [f"{name}: no longer passed" for name in before if name not in after]
+    changes = [message("argument_removed", name) for name in before if name not in after]
     for name, aspects in after.items():
         if name not in before:
-            changes.append(f"{name}: new argument")
+            changes.append(message("argument_added", name))
             continue
         changes += [
-            f"{name}: {aspect} {before[name].get(aspect, 'none')} -> {value}"
+            message("aspect_changed", name, aspect, before[name].get(aspect, "none"), value)
             for aspect, value in aspects.items()
             if before[name].get(aspect) != value
         ]

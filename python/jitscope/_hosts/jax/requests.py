@@ -10,6 +10,7 @@ import re
 from typing import Any, NamedTuple
 
 from jitscope._ffi.function import PROGRAM, Function, encode
+from jitscope._ffi.messages import message
 from jitscope._hosts.jax import origins
 from jitscope._hosts.jax.frames import find_nearest
 from jitscope._run import active
@@ -71,7 +72,7 @@ def find(phase: str, name: str) -> Request:
     try:
         return _read_frames(phase, name)
     except (AttributeError, KeyError, TypeError, ValueError):
-        active.warn("this version of JAX hides the signatures of its compilations from jitscope")
+        active.warn(message("jax_hides_signatures"))
         return Request(name, is_anonymous=True)
 
 

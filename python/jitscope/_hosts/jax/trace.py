@@ -14,6 +14,7 @@ from jax._src import xla_bridge
 from jax._src.lib import _profiler
 
 from jitscope._ffi import runtime
+from jitscope._ffi.messages import message
 from jitscope._hosts.jax import compilations, heap, marks
 from jitscope._run import active, signals
 
@@ -45,7 +46,7 @@ class Tracer:
         with self._lock:
             compilations.forget_unfinished()
             for recording in list(active.recordings):
-                recording.expect_imports()
+                recording.expect_imports(message("still_in_trace"), message("jax_calls_pending"))
             if not active.recordings:
                 self._stop()
                 self._events, self._given_up = 0, ""
@@ -72,7 +73,7 @@ class Tracer:
             frame for frame in sys._current_frames().values() if frame.f_globals is not globals()
         ]
         if others:
-            _report_loss("the program ended while other threads ran, and only XLA had its trace")
+            _report_loss(message("ended_among_threads"))
         else:
             self.collect(wait=False)
 
@@ -102,7 +103,7 @@ class Tracer:
         try:
             return bytes(session.stop())
         except Exception:
-            self._give_up("JAX's own profiler was running")
+            self._give_up(message("jax_profiler_running"))
             return b""
 
     def _import(self, trace: bytes) -> int:
@@ -110,20 +111,20 @@ class Tracer:
         if not trace:
             return 0
         try:
-            events, calls, kernels = runtime.import_xla(list(active.recordings), trace)
+            events, calls, kernels = runtime.import_trace("xla", list(active.recordings), trace)
         except OSError as error:
-            self._give_up(f"XLA's trace could not be read ({error.strerror})")
+            self._give_up(message("trace_unreadable", error.strerror))
             return 0
         self._events += events
         if calls and not kernels:
-            active.warn("XLA's trace shows no kernel on the CPU, so JAX's calls have no times")
+            active.warn(message("trace_has_no_kernels"))
         elif kernels and not calls:
-            active.warn("XLA's trace shows kernels but no calls, so their callers are unknown")
+            active.warn(message("trace_has_no_calls"))
         return calls + kernels
 
     def _give_up(self, reason: str) -> None:
         self._given_up = reason
-        _report_loss(f"{reason}, so jitscope stopped tracing JAX's calls")
+        _report_loss(reason + message("tracing_stopped"))
 
     def _giving_way_to(self, start: Any) -> Any:
         def give_way_and_start(*args: Any, **kwargs: Any) -> Any:
@@ -131,7 +132,7 @@ class Tracer:
                 self.collect()
                 with signals.held(), self._lock:
                     self._stop()
-                    self._give_up("the program started JAX's own profiler")
+                    self._give_up(message("jax_profiler_started"))
             return start(*args, **kwargs)
 
         return give_way_and_start
@@ -155,19 +156,19 @@ class Tracer:
             if self._session is not session:
                 return
             had_calls = self._import(self._stop())
-            size = f"{active.jax_trace_bytes >> 20} MiB (see --jax-trace-size)"
+            size = active.jax_trace_bytes >> 20
             if 2 * self._events * _EVENT_BYTES >= active.jax_trace_bytes:
-                self._give_up(f"XLA's trace reached {size}")
+                self._give_up(message("trace_full", size))
                 return
             if had_calls:
-                _report_loss(f"memory grew by {size}, so XLA's trace was read while calls ran")
+                _report_loss(message("trace_read_early", size))
             self.update()
 
 
 def _report_loss(reason: str) -> None:
-    active.warn(f"{reason}; JAX's counts and times may be too low")
+    active.warn(reason + message("jax_figures_low"))
     for recording in list(active.recordings):
-        recording.lose_xla_calls("not traced all the time")
+        recording.lose_imports(message("not_always_traced"))
 
 
 def _wait_for_results() -> None:
@@ -178,6 +179,6 @@ def _wait_for_results() -> None:
             # block_until_ready would keep the program's signal handlers waiting.
             while not array.is_ready():
                 if signals.has_raised():
-                    _report_loss("a signal ended the wait for results that were still pending")
+                    _report_loss(message("wait_interrupted"))
                     return
                 time.sleep(_READY_SECONDS)

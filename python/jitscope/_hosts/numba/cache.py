@@ -12,6 +12,7 @@ from numba.core.caching import IndexDataCacheFile
 from numba.core.codegen import JITCPUCodegen
 
 from jitscope._ffi import bridge, runtime
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import compilations, contents, naming
 from jitscope._hosts.numba.linking import variant_tag
 from jitscope._hosts.numba.original import Original
@@ -67,10 +68,10 @@ def _redirected(cache: Any, file: object) -> Iterator[None]:
 
 
 @contextmanager
-def _harmlessly(done: str) -> Iterator[list[str]]:
+def _harmlessly() -> Iterator[list[str]]:
     """A plain run would not use our files, so nothing that goes wrong with them may fail this one.
 
-    The list then holds the reason.
+    The list then holds the cause.
     """
     failure: list[str] = []
     with signals.held(), signals.without_write_signals():
@@ -80,8 +81,7 @@ def _harmlessly(done: str) -> Iterator[list[str]]:
             # The program has made errors of Numba's warnings, and would get this one anyway.
             raise
         except Exception as error:
-            cause = getattr(error, "strerror", None) or type(error).__name__
-            failure.append(f"jitscope's cache could not be {done}: {cause}")
+            failure.append(getattr(error, "strerror", None) or type(error).__name__)
 
 
 def _library_of(data: Any) -> Any:
@@ -104,16 +104,17 @@ def load(original: Original, cache: Any, sig: Any, target_context: Any) -> Any:
 
     file = _ProfiledFile(cache, options)
     data = None
-    with compilations.phase("cache_load"), _redirected(cache, file), _harmlessly("read") as failure:
+    with compilations.phase("cache_load"), _redirected(cache, file), _harmlessly() as failure:
         data = original(cache, sig, target_context)
     if data is not None and file.contents is not None:
         contents.attach(_library_of(data), file.contents)
         file.contents.declare()
     if failure:
         # A damaged index would make every later save fail too.
-        with _harmlessly("emptied"):
+        with _harmlessly():
             file.flush()
-    _report(runtime.CACHE_MISS if data is None else runtime.CACHE_HIT, *failure)
+    reason = message("cache_unreadable", failure[0]) if failure else ""
+    _report(runtime.CACHE_MISS if data is None else runtime.CACHE_HIT, reason)
     return data
 
 
@@ -130,9 +131,9 @@ def save(original: Original, cache: Any, sig: Any, data: Any) -> None:
     known = contents.get(library)
     if len(known.variants) != 1:
         # Numba still gets to warn of what it could not have cached.
-        with _redirected(cache, _NoFile()), _harmlessly("written"):
+        with _redirected(cache, _NoFile()), _harmlessly():
             original(cache, sig, data)
-        _report(runtime.CACHE_UNCACHEABLE, "links code compiled outside this profile")
+        _report(runtime.CACHE_UNCACHEABLE, message("links_unprofiled_code"))
         return
 
     [options] = known.variants
@@ -143,13 +144,17 @@ def save(original: Original, cache: Any, sig: Any, data: Any) -> None:
     with (
         compilations.phase("cache_save"),
         _redirected(cache, file),
-        _harmlessly("written") as failure,
+        _harmlessly() as failure,
     ):
         original(cache, sig, data)
     if failure:
-        _report(runtime.CACHE_MISS, *failure)
+        _report(runtime.CACHE_MISS, message("cache_unwritable", failure[0]))
     elif not file.saved:
-        reason = "uses dynamic globals" if library.has_dynamic_globals else "uses lifted code"
+        reason = (
+            message("uses_dynamic_globals")
+            if library.has_dynamic_globals
+            else message("uses_lifted_code")
+        )
         _report(runtime.CACHE_UNCACHEABLE, reason)
 
 
@@ -157,5 +162,5 @@ def flush(original: Original, cache: Any) -> None:
     """The program asked for this, through recompile(), so the plain cache goes as it would have."""
     original(cache)
     if active.options is not None:
-        with _harmlessly("emptied"):
+        with _harmlessly():
             _ProfiledFile(cache, active.options).flush()

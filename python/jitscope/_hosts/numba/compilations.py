@@ -16,6 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL, Function
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import contents, naming, reasons, stack, targets
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, signals
@@ -111,7 +112,7 @@ def compiling(
         with stack.room_for_hooks():
             yield
     except errors.ForceLiteralArg:
-        compilation.cache_reason = "restarted with a literal argument"
+        compilation.cache_reason = message("restarted_with_literal")
         raise
     except BaseException as failure:
         error = type(failure).__name__
@@ -120,7 +121,7 @@ def compiling(
         _thread.open.pop()
         if is_recorded:
             _thread.phases.pop()
-            reason = "; ".join(filter(None, (compilation.cache_reason, reason)))
+            reason = compilation.cache_reason + reason
             runtime.end_compilation(compilation.cache, reason, error)
             if not is_internal:
                 total_ns = time.monotonic_ns() - start_ns
@@ -184,11 +185,11 @@ def compile_function(original: Original, dispatcher: Any, sig: Any) -> Any:
 
 
 def compile_lifted_loop(original: Original, dispatcher: Any, sig: Any) -> Any:
-    return _compile_if_new(original, dispatcher, sig, "lifted loop")
+    return _compile_if_new(original, dispatcher, sig, message("lifted_loop"))
 
 
 def compile_with_block(original: Original, dispatcher: Any, sig: Any) -> Any:
-    return _compile_if_new(original, dispatcher, sig, "with block")
+    return _compile_if_new(original, dispatcher, sig, message("with_block"))
 
 
 def compile_cfunc(original: Original, cfunc: Any) -> Any:
@@ -214,7 +215,7 @@ def compile_stencil(original: Original, stencil: Any, *args: Any) -> Any:
 @contextmanager
 def _compiling_loop(kernel: Any) -> Iterator[None]:
     body = contents.get(kernel.library).body or Function("numba.ufunc", role=INTERNAL)
-    with global_compiler_lock, compiling(body, None, "ufunc loop"):
+    with global_compiler_lock, compiling(body, None, message("ufunc_loop")):
         yield
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from jitscope._ffi import runtime
+from jitscope._ffi.bridge import SMALL
 from jitscope._ffi.function import Function, Source
 
 _ATTRIBUTE = "_jitscope_contents"
@@ -45,7 +46,7 @@ class Contents:
             self.direct_callees.update(callee.skipped)
 
     def is_small(self) -> bool:
-        return any(site.skipped == "small" for site in self.skipped)
+        return any(site.skipped == SMALL for site in self.skipped)
 
     def declare(self) -> None:
         for function in self.skipped:

@@ -17,6 +17,7 @@ from numba.core.dispatcher import Dispatcher
 
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import compilations, contents, fingerprint, naming
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, settings, signals
@@ -118,12 +119,10 @@ def _replace(taken: _Taken, arguments: Arguments) -> None:
             dispatcher.overloads[arguments] = replacement
             contents.get(replacement.library).declare()
         elif (function := naming.describe(dispatcher.py_func, arguments)).role != INTERNAL:
-            runtime.declare(function._replace(skipped="compiled earlier"), called_directly=True)
-            active.warn(
-                f"{function.name}{function.signature} is not seen, nor are its calls to other "
-                "functions: it was compiled before profiling started, and compiling it again "
-                "might change it. Has a global changed?"
+            runtime.declare(
+                function._replace(skipped=message("compiled_earlier")), called_directly=True
             )
+            active.warn(message("not_recompiled", function.name, function.signature))
     except BaseException:
         # Such as Ctrl-C. The next call tries again, or its calls would go unseen.
         taken.pending.add(arguments)
@@ -139,7 +138,9 @@ def _recompile(dispatcher: Any, original: Any) -> Any:
     # Whether the return type was declared is not recorded anywhere.
     return_types = (None, declared) if dispatcher._can_compile else (declared, None)
     with (
-        compilations.compiling(naming.describe(source, arguments), source, "again, for probes"),
+        compilations.compiling(
+            naming.describe(source, arguments), source, message("again_for_probes")
+        ),
         compilations.without_cache(),
         # The program has seen them once.
         warnings.catch_warnings(),

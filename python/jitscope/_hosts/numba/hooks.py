@@ -7,17 +7,16 @@ link a probed callee, and must then be kept out of the user's cache.
 import functools
 import importlib
 import inspect
-from collections.abc import Callable
 from typing import Any
 
 from jitscope._ffi.errors import Error
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import cache, compilations, earlier, linking, naming, parallel, probes
+from jitscope._hosts.numba.original import Hook
 from jitscope._hosts.numba.regions import slots
 from jitscope._hosts.numba.versions import ADVICE
 from jitscope._run import active
 from jitscope._run.import_hook import when_imported
-
-Hook = Callable[..., Any]
 
 # Each hook takes the function that it replaces, and then that function's arguments.
 _HOOKS: dict[str, Hook] = {
@@ -82,7 +81,7 @@ def _install_late(path: str) -> None:
     try:
         _replace_all({path: _LATE_HOOKS[path]})
     except Error as error:
-        active.warn(f"some functions may be missing or misnamed: {error}")
+        active.warn(message("hook_missing", error))
 
 
 def _find(path: str) -> tuple[object, str]:

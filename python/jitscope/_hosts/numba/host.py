@@ -1,54 +1,87 @@
-"""The Numba integration. Every use of Numba's internals is in this package.
+"""Switches the profiling of Numba on and off.
 
 Numba is never imported from here: a program may set NUMBA_* variables before it imports Numba.
 """
 
 import sys
+from _thread import RLock
 
 from jitscope._ffi.errors import Error
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import versions
 from jitscope._run import active, settings, signals
+from jitscope._run.hosts import Host
 from jitscope._run.import_hook import when_imported
 
 _PYTENSOR_BACK_END = "pytensor.link.numba.dispatch.basic"
 
-_prepared = False
-_installed = False
-_failure = ""
 
+class _Numba(Host):
+    name = "numba"
 
-def prepare() -> None:
-    """See to it that Numba is hooked once it is imported. Raise Error if it could not be."""
-    global _prepared
-    if not _prepared:
-        versions.check_installed()
-        when_imported("numba", _install)
-        when_imported(_PYTENSOR_BACK_END, _install_for_pytensor)
-        _prepared = True
-    if _failure:
-        raise Error(_failure)
+    def __init__(self) -> None:
+        self._preparing = RLock()
+        self._is_prepared = False
+        self._is_installed = False
+        self._failure = ""
 
+    def prepare(self) -> None:
+        # Two threads that start their first profiles at once must not both hook Numba.
+        with self._preparing:
+            if not self._is_prepared:
+                versions.check_installed()
+                when_imported("numba", self._install)
+                when_imported(_PYTENSOR_BACK_END, self._install_for_pytensor)
+                self._is_prepared = True
+        if self._failure:
+            raise Error(self._failure)
 
-def activate() -> None:
-    """Bring in what was compiled before, and warn of what cannot be."""
-    if _installed:
-        from jitscope._hosts.numba import earlier, naming, unseen
+    def activate(self) -> None:
+        """Bring in what was compiled before, and warn of what cannot be."""
+        if self._is_installed:
+            from jitscope._hosts.numba import earlier, naming, unseen
 
-        _follow_options()
-        compiled = unseen.find_compiled()
-        naming.note_earlier_overloads()
-        unseen.declare_again(compiled)
-        earlier.take_over(compiled)
-        unseen.warn_of_the_rest(compiled)
+            _follow_options()
+            compiled = unseen.find_compiled()
+            naming.note_earlier_overloads()
+            unseen.declare_again(compiled)
+            earlier.take_over(compiled)
+            self.unseen = unseen.warn_of_the_rest(compiled)
 
+    def deactivate(self) -> None:
+        if self._is_installed:
+            from jitscope._hosts.numba import dispatch, earlier
 
-def deactivate() -> None:
-    """Undo what no session needs any more."""
-    if _installed:
-        from jitscope._hosts.numba import dispatch, earlier
+            dispatch.update()
+            earlier.give_back()
 
-        dispatch.update()
-        earlier.give_back()
+    def list_names(self) -> set[str]:
+        if not self._is_installed:
+            return set()
+        from jitscope._hosts.numba import unseen
+
+        return unseen.list_names()
+
+    @signals.held()
+    def _install(self) -> None:
+        try:
+            versions.check_imported(sys.modules["numba"])
+            from jitscope._hosts.numba import hooks
+
+            hooks.install()
+            self._is_installed = True
+            active.note_host(self.name)
+            _follow_options()
+        except (Error, ImportError, OSError) as error:
+            # This may be inside the program's own import statement, which must not fail.
+            self._failure = str(error)
+            active.warn(message("numba_not_profiled", error))
+
+    def _install_for_pytensor(self) -> None:
+        if self._is_installed:
+            from jitscope._hosts.numba import pytensor_ops
+
+            pytensor_ops.install(vars(sys.modules[_PYTENSOR_BACK_END]))
 
 
 def _follow_options() -> None:
@@ -59,24 +92,4 @@ def _follow_options() -> None:
         hooks.install_for_lines()
 
 
-@signals.held()
-def _install() -> None:
-    global _failure, _installed
-    try:
-        versions.check_imported(sys.modules["numba"])
-        from jitscope._hosts.numba import hooks
-
-        hooks.install()
-        _installed = True
-        _follow_options()
-    except (Error, ImportError, OSError) as error:
-        # This may be inside the program's own import statement, which must not fail.
-        _failure = str(error)
-        active.warn(f"Numba code was not profiled: {error}")
-
-
-def _install_for_pytensor() -> None:
-    if _installed:
-        from jitscope._hosts.numba import pytensor_ops
-
-        pytensor_ops.install(vars(sys.modules[_PYTENSOR_BACK_END]))
+host = _Numba()

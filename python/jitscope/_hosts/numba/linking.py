@@ -10,6 +10,7 @@ from llvmlite import binding
 from jitscope._ffi import bridge, runtime
 from jitscope._ffi.errors import Error
 from jitscope._ffi.function import encode
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import compilations, contents, targets
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active
@@ -103,7 +104,9 @@ def only_for_cpu(instrument: Callable[[Original, Any], None]) -> Callable[[Origi
         known.variants.add(None)
         for callee in contents.list_linked(library):
             if body := contents.get(callee).body:
-                known.direct_callees.add(body._replace(skipped="called from another target"))
+                known.direct_callees.add(
+                    body._replace(skipped=message("called_from_another_target"))
+                )
         known.declare()
 
     return optimise

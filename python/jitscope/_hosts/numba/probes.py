@@ -11,6 +11,7 @@ from numba.core.types import RecursiveCall
 from jitscope._ffi import bridge
 from jitscope._ffi.errors import Error
 from jitscope._ffi.function import ENTRY, INTERNAL, LOOP, Function
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import compilations, contents, helpers, linking, naming
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, settings, signals
@@ -79,7 +80,7 @@ def note_inlined_function(original: Original, *args: Any, **kwargs: Any) -> Any:
     compilation = compilations.current()
     inlined = naming.describe(callee_ir.func_id.func)
     if compilation and inlined.role != INTERNAL:
-        compilation.inlined.add(inlined._replace(skipped="inlined by Numba"))
+        compilation.inlined.add(inlined._replace(skipped=message("inlined_by_numba")))
     return original(*args, **kwargs)
 
 
@@ -119,10 +120,10 @@ def optimise_and_instrument(original: Original, library: Any) -> None:
             except (Error, RuntimeError) as error:
                 # The module is as Numba left it, and any probes that it links still work.
                 known.skipped += [
-                    site._replace(skipped="instrumentation failed") for site in offered
+                    site._replace(skipped=message("instrumentation_failed")) for site in offered
                 ]
                 known.variants.add(None)
-                active.warn(f"could not instrument {library.name}: {error}")
+                active.warn(message("not_instrumented", library.name, error))
         known.has_probes = True
         linking.require_runtime_on_load(library)
     known.declare()
@@ -183,7 +184,9 @@ def _probe_early(library: Any, body: Function, options: str) -> None:
     Entry and exit probes do not hinder the function's own loops, but block counters would.
     """
     if settings.has(options, "blocks"):
-        contents.edit(library).direct_callees.add(body._replace(skipped="may be inlined in itself"))
+        contents.edit(library).direct_callees.add(
+            body._replace(skipped=message("inlined_in_itself"))
+        )
         return
     with bridge.open_module() as module:
         _instrument(module, library, [body], options)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from jitscope._ffi.function import Function
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import naming
 from jitscope._run import active
 
@@ -24,7 +25,7 @@ _nesting = _Nesting()
 
 def install(module: dict[str, Any]) -> None:
     if not {"numba_funcify_ensure_cache", "_njit"} <= module.keys():
-        active.warn("this PyTensor is not known, so its functions have their generated names")
+        active.warn(message("unknown_pytensor"))
         return
     naming.hide_package("pytensor")
     convert, njit = module["numba_funcify_ensure_cache"], module["_njit"]

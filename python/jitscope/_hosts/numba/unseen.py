@@ -17,9 +17,10 @@ from numba.np.ufunc.ufuncbuilder import UFuncDispatcher
 
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import contents, earlier, naming, targets
-from jitscope._integrations.pytest import blind_spots
 from jitscope._run import active
+from jitscope._run.hosts import Unseen
 
 _MAX_NAMES = 20
 
@@ -42,7 +43,7 @@ def find_compiled() -> list[Any]:
         # isinstance would trip over dead weak proxies.
         kind = type(candidate)
         if kind is _Generator:
-            active.warn("jitted generators made before profiling started may not be seen")
+            active.warn(message("earlier_generators"))
         elif _is_for_cpu(candidate) and _get_libraries(candidate):
             found[id(candidate)] = candidate
     return list(found.values())
@@ -78,7 +79,7 @@ def declare_again(compiled: Iterable[Any]) -> None:
                 contents.get(library).declare()
 
 
-def warn_of_the_rest(compiled: Iterable[Any]) -> None:
+def warn_of_the_rest(compiled: Iterable[Any]) -> Unseen:
     plain, callees, other_options = set(), set(), set()
     for owner in compiled:
         function = naming.describe(_get_source(owner))
@@ -94,21 +95,22 @@ def warn_of_the_rest(compiled: Iterable[Any]) -> None:
                 other_options.add(function.name)
         # A typed container may hold the address of a function's original code.
         if function.role == INTERNAL and "FunctionType" in str(getattr(owner, "signatures", "")):
-            active.warn("functions put in a typed container before profiling started are not seen")
+            active.warn(message("earlier_containers"))
     plain |= _find_plain_ufuncs() - {name.rpartition(".")[2] for name in plain}
-    problems = {
-        "ufuncs and cfuncs compiled before profiling started are not seen": plain,
-        "compiled under an earlier profile, whose options still apply": other_options,
-    }
-    warnings = [_describe(problem, names) for problem, names in problems.items() if names]
-    for warning in warnings:
-        active.warn(warning)
-    blind_spots.latest = blind_spots.Unseen(plain, callees, set(warnings))
+    if plain:
+        active.warn(message("earlier_ufuncs", _list_some(plain)) + _count_the_rest(plain))
+    if other_options:
+        warning = message("earlier_options", _list_some(other_options))
+        active.warn(warning + _count_the_rest(other_options))
+    return Unseen(frozenset(plain), frozenset(callees))
 
 
-def _describe(problem: str, names: set[str]) -> str:
-    rest = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
-    return f"{problem}: {', '.join(sorted(names)[:_MAX_NAMES])}{rest}"
+def _list_some(names: set[str]) -> str:
+    return ", ".join(sorted(names)[:_MAX_NAMES])
+
+
+def _count_the_rest(names: set[str]) -> str:
+    return message("more_names", len(names) - _MAX_NAMES) if len(names) > _MAX_NAMES else ""
 
 
 def _get_libraries(owner: Any) -> list[Any]:

@@ -1,39 +1,38 @@
 """What a profile's rows cannot say: which functions it cannot see, and which exist at all.
 
 A budget needs both, or one for such a name would pass for ever. The profile's warnings name only
-the first few functions, and their words are for people, so the names are kept here as data.
+the first few functions, so the names come from the hosts.
 """
 
-import gc
-import sys
-from dataclasses import dataclass, field
+import json
+
+from jitscope._api import Profile
+from jitscope._run import hosts
+from jitscope._run.hosts import Unseen
+
+#: The warnings that tell no more than Unseen and the profile's rows do.
+_COVERED = ("earlier_ufuncs", "earlier_options")
 
 
-@dataclass
-class Unseen:
-    """The code that was compiled before a profile started, and cannot be given probes."""
-
-    #: Its functions, none of whose calls is counted.
-    names: set[str] = field(default_factory=set)
-    #: The functions that those call. They are counted only when something else calls them.
-    callees: set[str] = field(default_factory=set)
-    #: The profile's warnings that tell no more than these names and the profile's rows do.
-    warnings: set[str] = field(default_factory=set)
-
-
-#: That of the profile which started last.
-latest = Unseen()
+def find_unseen() -> Unseen:
+    """Call it as soon as the profile has started."""
+    found = [host.unseen for host in hosts.registered]
+    names = frozenset(name for each in found for name in each.names)
+    return Unseen(names, frozenset(name for each in found for name in each.callees))
 
 
 def list_jitted_names() -> set[str]:
-    """Return the names of the functions that a profile could show, whether or not they have run."""
-    names: set[str] = set()
-    if "jitscope._hosts.numba.hooks" in sys.modules:
-        from jitscope._hosts.numba import unseen
+    return {name for host in hosts.registered for name in host.list_names()}
 
-        names |= unseen.list_names()
-    for candidate in gc.get_objects() if "jax" in sys.modules else ():
-        # JAX has no public name for the type that jax.jit returns.
-        if type(candidate).__name__ == "PjitFunction":
-            names |= {getattr(candidate, field, "") for field in ("__name__", "__qualname__")}
-    return names
+
+def list_other_warnings(profile: Profile) -> list[str]:
+    """Return the warnings that those names do not cover."""
+    records = profile._contents().splitlines(keepends=True)
+    return Profile(b"".join(each for each in records if not _is_covered(each))).warnings
+
+
+def _is_covered(record: bytes) -> bool:
+    if not record.startswith(b'{"type":"warning"'):
+        return False
+    said = json.loads(record)["text"]
+    return isinstance(said, list) and said[0]["code"] in _COVERED

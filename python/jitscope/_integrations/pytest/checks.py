@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from jitscope._api import Profile
 from jitscope._integrations.pytest import blind_spots
-from jitscope._integrations.pytest.blind_spots import Unseen
+from jitscope._run.hosts import Unseen
 
 _SHOWN = 10
 _EARLIER = "ufuncs and cfuncs compiled before the test"
@@ -34,7 +34,7 @@ def find_mistake(budgets: dict[str, Any]) -> str:
 
 def check(profile: Profile, unseen: Unseen, budgets: dict[str, Any]) -> Verdict:
     failures: list[str] = []
-    doubts = list(_doubt_the_profile(profile, unseen))
+    doubts = list(_doubt_the_profile(profile))
     for kind, limits in budgets.items():
         for glob, limit in _by_glob(limits).items():
             failures += _check_name(profile, unseen, kind, glob, limit)
@@ -70,11 +70,10 @@ def _check_name(
         yield f"the budget of {kind} is for {glob!r}, and no such function ran"
 
 
-def _doubt_the_profile(profile: Profile, unseen: Unseen) -> Iterator[str]:
-    """Any warning may mean that counts are too low, unless the names in `unseen` cover it."""
-    for warning in profile.warnings:
-        if warning not in unseen.warnings:
-            yield f"the budgets were checked against a profile that may be incomplete: {warning}"
+def _doubt_the_profile(profile: Profile) -> Iterator[str]:
+    """Any warning may mean that counts are too low, unless the unseen names cover it."""
+    for warning in blind_spots.list_other_warnings(profile):
+        yield f"the budgets were checked against a profile that may be incomplete: {warning}"
 
 
 def _doubt_name(profile: Profile, unseen: Unseen, kind: str, glob: str) -> Iterator[str]:

@@ -15,10 +15,9 @@ from weakref import WeakSet
 
 import pytest
 
-import jitscope
-
 if TYPE_CHECKING:
-    from jitscope._integrations.pytest.blind_spots import Unseen
+    from jitscope._api import Profile
+    from jitscope._run.hosts import Unseen
 
 _OPTION = "--jitscope"
 _SECTION = "jitscope"
@@ -84,7 +83,7 @@ def _find_budgets(item: pytest.Item) -> dict[str, Any]:
 class _Running(NamedTuple):
     """A test that is being profiled."""
 
-    profile: jitscope.Profile
+    profile: Profile
     unseen: Unseen
     #: Closing this stops the profile. A second close does nothing.
     stopper: ExitStack
@@ -113,23 +112,24 @@ class _Profiler:
         budgets = _find_budgets(item)
         if not self._is_shown and not budgets:
             return
-        from jitscope._integrations.pytest import blind_spots, budgets
+        from jitscope import _api
+        from jitscope._integrations.pytest import blind_spots, checks
 
-        if mistake := budgets.find_mistake(budgets):
+        if mistake := checks.find_mistake(budgets):
             pytest.fail(f"pytest.mark.jitscope: {mistake}", pytrace=False)
         stopper = ExitStack()
-        profile = stopper.enter_context(jitscope.profile(include=self._included))
-        self._running[item] = _Running(profile, blind_spots.latest, stopper)
+        profile = stopper.enter_context(_api.profile(include=self._included))
+        self._running[item] = _Running(profile, blind_spots.find_unseen(), stopper)
 
     def check(self, item: pytest.Item) -> None:
         """pytest gets here only if the test has raised nothing."""
         running, budgets = self._running.get(item), _find_budgets(item)
         if not running or not budgets:
             return
-        from jitscope._integrations.pytest import budgets
+        from jitscope._integrations.pytest import checks
 
         running.stopper.close()
-        verdict = budgets.check(running.profile, running.unseen, budgets)
+        verdict = checks.check(running.profile, running.unseen, budgets)
         if verdict.failures:
             pytest.fail("\n".join(verdict.failures), pytrace=False)
         for doubt in verdict.doubts:

@@ -3,9 +3,8 @@
 from typing import Any
 
 from jitscope._hosts.numba import compilations, targets
-from jitscope._hosts.numba.hooks import Hook
 from jitscope._hosts.numba.lines import counters, events, objects, sources, tables
-from jitscope._hosts.numba.original import Original
+from jitscope._hosts.numba.original import Hook, Original
 
 # The code of another target counts no lines, so listing them would say that they never ran.
 

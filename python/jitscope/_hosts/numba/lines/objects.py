@@ -4,6 +4,7 @@ from typing import Any
 
 from jitscope._ffi import bridge, runtime
 from jitscope._ffi.errors import Error
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import compilations, targets
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, settings, signals
@@ -22,7 +23,7 @@ def load_and_map(original: Original, library: Any) -> None:
                 # A library from the cache has yet to list its symbols, so ask the engine.
                 runtime.add_code(code, library._codegen._engine.get_function_address(symbol))
         except (Error, OSError) as error:
-            active.warn(f"{library.name} has no lines: {error}")
+            active.warn(message("no_lines", library.name, error))
 
 
 def _load(original: Original, library: Any) -> bytes | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL, Function, Source
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import naming
 from jitscope._hosts.numba.lines import branches
 from jitscope._hosts.numba.lines.text import find_text
@@ -49,7 +50,7 @@ def read(function: FunctionType) -> Source | None:
         if text == "" and code.co_filename == "<string>":
             return None
         if text is None:
-            active.warn(f"{described.name} was edited after its import, so its text is not shown")
+            active.warn(message("edited_after_import", described.name))
         last = max(lines, default=described.line)
         taken = {arc for each in codes for arc in find_branches(each, described.line).values()}
         countable = () if key in _owners else (*lines, *sorted(taken))

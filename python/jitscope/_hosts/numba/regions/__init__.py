@@ -10,11 +10,13 @@ import sys
 from types import FunctionType
 from typing import Any
 
-#: What starts a with block, in Python 3.10, up to 3.13, and since.
-WITH_OPS = ("SETUP_WITH", "BEFORE_WITH", "LOAD_SPECIAL")
+from jitscope._hosts.numba.regions.opcodes import WITH_OPS
+from jitscope._run.clock import now
 
 
 def install() -> None:
+    # Numba asks an object that it does not know for this attribute.
+    type(now)._numba_type_ = property(_find_clock_type)  # type: ignore[attr-defined]
     interpreter: Any = getattr(sys.modules.get("numba.core.interpreter"), "Interpreter", None)
     original = getattr(interpreter, "interpret", None)
     if original is None:
@@ -30,6 +32,12 @@ def install() -> None:
         return rewrite.interpret(original, self, args[0], loads)
 
     interpreter.interpret = interpret
+
+
+def _find_clock_type(_clock: object) -> object:
+    from jitscope._hosts.numba.regions.clock import TYPE
+
+    return TYPE
 
 
 def _find_regions(bytecode: Any) -> dict[int, int]:

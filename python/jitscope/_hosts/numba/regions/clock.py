@@ -8,7 +8,7 @@ from numba.core import cgutils, types
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
-from jitscope._run.regions import now
+from jitscope._run.clock import now
 
 _INT, _LONG = ir.IntType(32), ir.IntType(64)
 

@@ -9,6 +9,7 @@ from numba.core.typing import signature
 from numba.extending import lower_builtin, models, register_model
 
 from jitscope._ffi.function import encode
+from jitscope._ffi.messages import message
 from jitscope._hosts.numba import targets
 from jitscope._hosts.numba.regions import slots
 from jitscope._run import active
@@ -54,7 +55,7 @@ class Edge:
         self._numba_type_ = EdgeType(number, opens)
 
     def __call__(self, *args: object, **kwargs: object) -> "Edge":
-        active.warn("regions in Numba's object mode are not recorded")
+        active.warn(message("region_in_object_mode"))
         return self
 
 

@@ -4,7 +4,7 @@ import dis
 from contextlib import suppress
 from types import FunctionType
 
-from jitscope._hosts.numba.regions import WITH_OPS
+from jitscope._hosts.numba.regions.opcodes import WITH_OPS
 from jitscope._run.regions import region
 
 
