@@ -5,6 +5,11 @@
 
 #include "jitscope/Passes.h"
 
+#include "llvm/ExecutionEngine/Orc/IRCompileLayer.h"
+
+#include <memory>
+#include <mutex>
+
 namespace llvm::orc {
 class LLJIT;
 } // namespace llvm::orc
@@ -24,6 +29,42 @@ llvm::Error attach(llvm::orc::LLJIT &Jit);
 
 /// The same, with these options instead.
 llvm::Error attach(llvm::orc::LLJIT &Jit, InstrumentOptions Options);
+
+/// Does what attach does, for a JIT that stacks its own layers. Put it below
+/// the layer that optimises and above the one that compiles:
+///
+/// \code
+///   IRCompileLayer Compile(Session, Link,
+///                          ProfilingLayer::wrapCompiler(std::move(Compiler)));
+///   ProfilingLayer Profile(Session, Compile, Layout, Options);
+///   IRTransformLayer Optimise(Session, Profile, optimise);
+/// \endcode
+///
+/// The JIT's code must run in this process. A session may have several of these
+/// layers, such as one for each tier, if no module passes through two. A
+/// profile is saved at exit, as for attach.
+class ProfilingLayer final : public llvm::orc::IRLayer {
+public:
+  /// \p Layout says how the JIT mangles the names of symbols.
+  ProfilingLayer(llvm::orc::ExecutionSession &Session,
+                 llvm::orc::IRLayer &BaseLayer, const llvm::DataLayout &Layout,
+                 InstrumentOptions Options);
+
+  /// Returns a compiler that runs \p Compiler and shows the layer its result,
+  /// which an IRLayer does not otherwise see. Without it, the layer cannot read
+  /// line tables, tell linking from code generation, or record that code
+  /// generation failed.
+  static std::unique_ptr<llvm::orc::IRCompileLayer::IRCompiler>
+  wrapCompiler(std::unique_ptr<llvm::orc::IRCompileLayer::IRCompiler> Compiler);
+
+  void emit(std::unique_ptr<llvm::orc::MaterializationResponsibility> R,
+            llvm::orc::ThreadSafeModule Module) override;
+
+private:
+  llvm::orc::IRLayer &BaseLayer;
+  InstrumentOptions Options;
+  std::once_flag ReportedMissingLines;
+};
 
 } // namespace jitscope
 

@@ -1,168 +1,97 @@
-//===- Attach.cpp - Profiling an ORC JIT ----------------------------------===//
+//===- Attach.cpp - Getting between the layers of an LLJIT ----------------===//
+//
+// An LLJIT has no room for a ProfilingLayer below its transform layer. So
+// attach makes two changes: a layer above the host's transform records the
+// compilation, and a wrapper around the host's compiler adds the probes.
+//
+// Before:  transform layer (host's transform) -> compile layer (compiler)
+// After:   transform layer (empty) -> RecordingLayer -> moved transform layer
+//            -> compile layer (ProbingCompiler around the host's compiler)
+//
+// A transform that the host sets later goes into the empty layer, so the probes
+// still come last.
+//
+//===----------------------------------------------------------------------===//
 
-#include "ModuleLines.h"
-#include "Splice.h"
-#include "instrument/Attributes.h"
-#include "instrument/Selection.h"
+#include "CompilerSlot.h"
+#include "Profiling.h"
 #include "jitscope/Orc.h"
-#include "jitscope/recorder.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
-#include "llvm/Support/SaveAndRestore.h"
-#include "llvm/Support/xxhash.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
 
 using namespace llvm;
 using namespace llvm::orc;
 
 namespace jitscope {
 
-static constexpr StringLiteral RuntimeDylibName = "<jitscope>";
-static constexpr StringLiteral LazyPartitionMark = ".submodule.";
-
-/// LLJIT adds these itself, to provide atexit and the like.
-static bool isPlatformModule(const Module &M) {
-  return StringRef(M.getModuleIdentifier()).starts_with("__standard_lib");
-}
-
-/// A module that exports one function is a compilation of that function.
-static Description describeModule(const Module &M) {
-  SmallVector<const Function *> Exported;
-  for (const Function &F : M)
-    if (isUserDefinition(F) && !F.hasLocalLinkage())
-      Exported.push_back(&F);
-  if (isPlatformModule(M))
-    return {.Name = "(ORC's own code)", .Role = JITSCOPE_ROLE_INTERNAL};
-  if (Exported.size() == 1)
-    return Description::of(*Exported.front());
-  StringRef Name =
-      StringRef(M.getModuleIdentifier()).split(LazyPartitionMark).first;
-  return {.Name = Name.empty() ? "(unnamed module)" : Name.str(),
-          .Role = JITSCOPE_ROLE_MODULE};
-}
-
-static void declareSkipped(const Module &M) {
-  for (const Function &F : M) {
-    if (F.isDeclaration() || !F.hasFnAttribute(attribute::Skipped))
-      continue;
-    Description Described = Description::of(F);
-    std::string Symbol = F.getName().str();
-    std::string Reason =
-        F.getFnAttribute(attribute::Skipped).getValueAsString().str();
-    jitscope_function Descriptor = Described.toDescriptor();
-    Descriptor.symbol = Symbol.c_str();
-    Descriptor.skipped = Reason.c_str();
-    jitscope_declare(&Descriptor, /*called_directly=*/true);
-  }
-}
-
-/// An ObjectCache usually keys on the module's identifier. Under the plain one,
-/// it would hand probed code to a later run that has no runtime.
-static std::string getCacheSuffix(const InstrumentOptions &Options) {
-  std::string Key =
-      join_items(';', utostr(JITSCOPE_PROBE_ABI_VERSION),
-                 utostr(Options.MinSize), join(Options.Include, ","),
-                 join(Options.Exclude, ","), utostr(Options.CountBlocks),
-                 utostr(Options.AddCleanupPads), utostr(Options.NamedOnly));
-  return ".jitscope-" + utohexstr(uint32_t(xxh3_64bits(Key)));
-}
-
 namespace {
-class ProfilingHooks : public CompileHooks {
+class RecordingLayer : public IRLayer {
 public:
-  ProfilingHooks(InstrumentOptions Options, JITDylib &Runtime)
-      : Options(std::move(Options)), Runtime(Runtime) {}
+  explicit RecordingLayer(IRTransformLayer &&Host)
+      : IRLayer(Host.getExecutionSession(), Host.getManglingOptions()),
+        HostLayer(std::move(Host)) {}
 
-  void aroundEmit(ThreadSafeModule &Module, JITDylib &Target,
-                  function_ref<void()> Continue) override;
-  Object aroundCompile(Module &M, function_ref<Object()> Continue) override;
+  void emit(std::unique_ptr<MaterializationResponsibility> R,
+            ThreadSafeModule Module) override {
+    Emission Current(Module, R->getTargetJITDylib(), "optimise");
+    HostLayer.emit(std::move(R), std::move(Module));
+    // Only a transform that fails keeps the module from the compiler.
+    if (!Current.hasReachedCompiler())
+      Current.setFailed();
+  }
 
 private:
-  InstrumentOptions Options;
-  JITDylib &Runtime;
+  IRTransformLayer HostLayer;
 };
 
-struct Progress {
-  bool IsRecorded = false;
-  bool HasObject = false;
-  std::shared_ptr<ModuleLines> Lines;
+class ProbingCompiler : public IRCompileLayer::IRCompiler {
+public:
+  ProbingCompiler(std::unique_ptr<IRCompiler> Host, InstrumentOptions Options,
+                  std::unique_ptr<RecordingLayer> Layer)
+      : IRCompiler(Host->getManglingOptions()), Host(std::move(Host)),
+        Options(std::move(Options)), Layer(std::move(Layer)) {}
+
+  Emission::Object operator()(Module &M) override {
+    Emission *Current = Emission::getAwaitingCode();
+    // The host has bypassed the transform layer, so probes might not link.
+    if (!Current)
+      return (*Host)(M);
+    Current->instrument(M, Options);
+    return Current->generateCode(*Host, M);
+  }
+
+private:
+  std::unique_ptr<IRCompiler> Host;
+  InstrumentOptions Options;
+  /// The layer needs an owner that outlives the JIT's compile threads, and the
+  /// JIT destroys its compiler only after those have ended.
+  std::unique_ptr<RecordingLayer> Layer;
 };
 } // namespace
 
-/// Linking one module can compile another on the same thread.
-static thread_local Progress *Innermost;
-
-void ProfilingHooks::aroundEmit(ThreadSafeModule &Module, JITDylib &Target,
-                                function_ref<void()> Continue) {
-  // Last, so that the host's own definitions win. This form adds it only once.
-  Target.addToLinkOrder(makeJITDylibSearchOrder({&Runtime}));
-
-  Description Described = Module.withModuleDo(describeModule);
-  bool IsLazy = Module.withModuleDo([](const llvm::Module &M) {
-    return StringRef(M.getModuleIdentifier()).contains(LazyPartitionMark);
-  });
-  jitscope_function Descriptor = Described.toDescriptor();
-  Progress Current{.IsRecorded = jitscope_compile_begin(&Descriptor, nullptr,
-                                                        "optimise") == 0};
-  SaveAndRestore Nesting(Innermost, &Current);
-  Continue();
-  ModuleLines::addWhenLinked(Current.Lines, Target);
-  if (Current.IsRecorded)
-    jitscope_compile_end(JITSCOPE_CACHE_OFF, IsLazy ? "on first call" : nullptr,
-                         Current.HasObject ? nullptr : "no code was generated");
-}
-
-static void setPhase(const char *Name) {
-  if (Innermost->IsRecorded)
-    jitscope_compile_phase(Name);
-}
-
-CompileHooks::Object
-ProfilingHooks::aroundCompile(Module &M, function_ref<Object()> Continue) {
-  // The host has bypassed the transform layer, so the runtime is not linked.
-  if (!Innermost || Innermost->HasObject)
-    return Continue();
-
-  if (!isPlatformModule(M)) {
-    setPhase("instrument");
-    ModuleAnalysisManager Analyses;
-    InstrumentPass(Options).run(M, Analyses);
-    declareSkipped(M);
-    LowerPass().run(M, Analyses);
-    M.setModuleIdentifier(M.getModuleIdentifier() + getCacheSuffix(Options));
-    if (Options.SampleLines)
-      Innermost->Lines = std::make_shared<ModuleLines>(M);
-  }
-  setPhase("codegen");
-  Object Result = Continue();
-  Innermost->HasObject = bool(Result);
-  if (Result && Innermost->Lines) {
-    setPhase("instrument");
-    Innermost->Lines->read(**Result);
-  }
-  setPhase("link");
-  return Result;
+/// Moves \p Top into a new RecordingLayer. Other layers refer to \p Top, so an
+/// empty transform layer that leads to the new one is built at its address.
+static std::unique_ptr<RecordingLayer>
+insertRecordingLayer(IRTransformLayer *Top) {
+  bool Clones = Top->getCloneToNewContextOnEmit();
+  auto Layer = std::make_unique<RecordingLayer>(std::move(*Top));
+  std::destroy_at(Top);
+  std::construct_at(Top, Layer->getExecutionSession(), *Layer)
+      ->setCloneToNewContextOnEmit(Clones);
+  return Layer;
 }
 
 Error attach(LLJIT &Jit, InstrumentOptions Options) {
   ExecutionSession &Session = Jit.getExecutionSession();
-  if (Session.getJITDylibByName(RuntimeDylibName))
+  if (isProfiled(Session))
     return createStringError("jitscope is already attached to this JIT");
-
-  SymbolMap Symbols;
-  for (const jitscope_symbol *S = jitscope_get_symbols(); S->name; ++S)
-    Symbols[Jit.mangleAndIntern(S->name)] = {ExecutorAddr::fromPtr(S->address),
-                                             JITSymbolFlags::Exported};
-  JITDylib &Runtime = Session.createBareJITDylib(RuntimeDylibName.str());
-  if (Error Failure = Runtime.define(absoluteSymbols(std::move(Symbols))))
+  if (Error Failure = startProfiling(Session, Jit.getDataLayout(), Options))
     return Failure;
 
-  // ORC has collected the constructors by the time that the pass runs.
-  Options.EmitConstructor = false;
-  __jitscope_module_loaded(nullptr, 0);
-  if (Options.SampleLines)
-    jitscope_set_line_modes(JITSCOPE_SAMPLE_LINES);
-  splice(Jit, std::make_unique<ProfilingHooks>(std::move(Options), Runtime));
+  CompilerSlot &Slot = getCompilerSlot(Jit.getIRCompileLayer());
+  Slot = std::make_unique<ProbingCompiler>(
+      std::move(Slot), std::move(Options),
+      insertRecordingLayer(&Jit.getIRTransformLayer()));
   return Error::success();
 }
 

@@ -1,5 +1,5 @@
 # One archive, with the passes in it, for the host to link next to its own LLVM.
-add_library(jitscope_orc STATIC Attach.cpp ModuleLines.cpp Splice.cpp
+add_library(jitscope_orc STATIC Attach.cpp ModuleLines.cpp Profiling.cpp ProfilingLayer.cpp
   $<TARGET_OBJECTS:jitscope_instrument> $<TARGET_OBJECTS:jitscope_lower>
   $<TARGET_OBJECTS:jitscope_lines> $<TARGET_OBJECTS:jitscope_pass_support>)
 set_target_properties(jitscope_orc PROPERTIES

@@ -1,5 +1,4 @@
-//===- ModuleLines.h - Telling the runtime of one module's lines -*- C++
-//-*-===//
+//===- ModuleLines.h - One module's lines, for the runtime ------*- C++ -*-===//
 
 #ifndef JITSCOPE_ORC_MODULELINES_H
 #define JITSCOPE_ORC_MODULELINES_H

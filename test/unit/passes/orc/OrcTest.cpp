@@ -4,20 +4,30 @@
 #include "LiveRecording.h"
 #include "analysis/Warnings.h"
 #include "analysis/tree/CompileTimes.h"
+#include "jitscope/lines.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/ObjectCache.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
 #include "llvm/ExecutionEngine/Orc/RTDyldObjectLinkingLayer.h"
 #include "llvm/ExecutionEngine/SectionMemoryManager.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 
+// LLVM 20 declares this class in a header that LLJIT.h includes.
+#if __has_include("llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h")
+#include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
+#endif
+
 using namespace llvm;
 using namespace llvm::orc;
 using namespace jitscope::test;
+using jitscope::ProfilingLayer;
+using IRCompiler = IRCompileLayer::IRCompiler;
 
 static constexpr StringLiteral Callee = R"ir(
   define i32 @callee(i32 %x) "jitscope-name"="double" "jitscope-signature"="(int)" {
@@ -53,6 +63,14 @@ static int addAndCallBoth(LLJIT &Jit) {
   return call(Jit, "caller", 21);
 }
 
+static std::string listPhases(const jitscope::CompileTime &Time) {
+  std::vector<std::string> Phases;
+  for (const auto &[Phase, Ns] : Time.Event->PhaseNs)
+    if (Ns)
+      Phases.push_back(Phase);
+  return join(Phases, " ");
+}
+
 namespace {
 struct Orc : testing::Test {
   Orc() {
@@ -80,34 +98,28 @@ TEST_F(Orc, RecordsCallsAndNestedCompilationsWithPhases) {
       0U);
   std::vector<jitscope::CompileTime> Times = computeCompileTimes(P);
   ASSERT_EQ(Times.size(), 2U);
-  std::vector<std::string> Phases;
-  for (const auto &[Phase, Ns] : Times[1].Event->PhaseNs)
-    if (Ns)
-      Phases.push_back(Phase);
-  EXPECT_EQ(Phases, (std::vector<std::string>{"optimise", "instrument",
-                                              "codegen", "link"}));
+  EXPECT_EQ(listPhases(Times[1]), "optimise instrument codegen link");
 }
 
-static void renameInTransform(LLJIT &Jit) {
-  Jit.getIRTransformLayer().setTransform(
-      [](ThreadSafeModule Module, MaterializationResponsibility &) {
-        Module.withModuleDo([](llvm::Module &M) {
-          EXPECT_FALSE(M.getFunction("__jitscope_enter_slow"));
-          if (Function *F = M.getFunction("caller"))
-            F->addFnAttr("jitscope-name", "renamed");
-        });
-        return Expected<ThreadSafeModule>(std::move(Module));
-      });
+/// Stands for a host's optimiser, which must see no probe.
+static Expected<ThreadSafeModule>
+renameCaller(ThreadSafeModule Module, MaterializationResponsibility &) {
+  Module.withModuleDo([](llvm::Module &M) {
+    EXPECT_FALSE(M.getFunction("__jitscope_enter_slow"));
+    if (Function *F = M.getFunction("caller"))
+      F->addFnAttr("jitscope-name", "renamed");
+  });
+  return Module;
 }
 
 TEST_F(Orc, RunsAfterTheHostsTransformWheneverThatIsSet) {
   for (bool SetFirst : {true, false}) {
     auto Jit = cantFail(LLJITBuilder().create());
     if (SetFirst)
-      renameInTransform(*Jit);
+      Jit->getIRTransformLayer().setTransform(renameCaller);
     profile(*Jit);
     if (!SetFirst)
-      renameInTransform(*Jit);
+      Jit->getIRTransformLayer().setTransform(renameCaller);
     EXPECT_EQ(addAndCallBoth(*Jit), 42);
   }
   EXPECT_EQ(getCalls("renamed/double"), 2U);
@@ -270,4 +282,189 @@ TEST_F(Orc, MisuseIsAnError) {
   profile(*Jit);
   EXPECT_EQ(toString(jitscope::attach(*Jit)),
             "jitscope is already attached to this JIT");
+}
+
+static JITTargetMachineBuilder getHostMachine() {
+  JITTargetMachineBuilder Machine =
+      cantFail(JITTargetMachineBuilder::detectHost());
+  Machine.setRelocationModel(Reloc::PIC_).setCodeModel(CodeModel::Small);
+  return Machine;
+}
+
+static std::unique_ptr<IRCompiler> makePlainCompiler() {
+  return std::make_unique<ConcurrentIRCompiler>(getHostMachine());
+}
+
+static std::unique_ptr<IRCompiler> makeWrappedCompiler() {
+  return ProfilingLayer::wrapCompiler(makePlainCompiler());
+}
+
+namespace {
+/// A JIT without LLJIT. It offers its code no symbols of this process.
+struct HandBuiltJit {
+  HandBuiltJit(std::unique_ptr<IRCompiler> Compiler,
+               jitscope::InstrumentOptions Options)
+      : Compile(Session, Link, std::move(Compiler)),
+        Profile(Session, Compile, Layout, std::move(Options)) {
+    Session.setErrorReporter(
+        [this](Error Each) { Errors.push_back(toString(std::move(Each))); });
+  }
+  ~HandBuiltJit() { cantFail(Session.endSession()); }
+
+  void add(IRLayer &Layer, StringRef Text) {
+    ThreadSafeModule Module = parseModule(Text);
+    Module.withModuleDo([&](llvm::Module &M) { M.setDataLayout(Layout); });
+    cantFail(Layer.add(Main, std::move(Module)));
+  }
+
+  int call(StringRef Symbol, int Argument) {
+    ExecutorSymbolDef Found = cantFail(Session.lookup({&Main}, Symbol));
+    return Found.getAddress().toPtr<int(int)>()(Argument);
+  }
+
+  std::vector<std::string> Errors;
+  ExecutionSession Session{cantFail(SelfExecutorProcessControl::Create())};
+  DataLayout Layout =
+      cantFail(getHostMachine().getDefaultDataLayoutForTarget());
+  JITDylib &Main = Session.createBareJITDylib("main");
+  ObjectLinkingLayer Link{Session};
+  IRCompileLayer Compile;
+  ProfilingLayer Profile;
+  IRTransformLayer Optimise{Session, Profile, renameCaller};
+};
+
+struct OrcLayer : Orc {
+  ~OrcLayer() override { jitscope_set_line_modes(0); }
+};
+} // namespace
+
+TEST_F(OrcLayer, RecordsCallsAndCompilationsWithEitherCompiler) {
+  for (bool Wrapped : {true, false}) {
+    LiveRecording Round;
+    HandBuiltJit Jit(Wrapped ? makeWrappedCompiler() : makePlainCompiler(),
+                     {.MinSize = 0});
+    Jit.add(Jit.Optimise, Callee);
+    Jit.add(Jit.Optimise, Caller);
+    EXPECT_EQ(Jit.call("caller", 21), 42);
+    EXPECT_TRUE(Jit.Errors.empty());
+
+    jitscope::Profile P = Round.look();
+    EXPECT_EQ(getTree(P)["renamed/double"].Calls, 1U);
+    EXPECT_GT(getTotals(P)["double"].CompileNs, 0U);
+    std::vector<jitscope::CompileTime> Times = computeCompileTimes(P);
+    ASSERT_EQ(Times.size(), 2U);
+    for (const jitscope::CompileTime &Time : Times) {
+      EXPECT_EQ(Time.Event->Error, "");
+      EXPECT_EQ(listPhases(Time),
+                Wrapped ? "instrument codegen link" : "instrument codegen");
+    }
+  }
+}
+
+TEST_F(OrcLayer, DeclaresSkippedFunctions) {
+  HandBuiltJit Jit(makePlainCompiler(), {.MinSize = 0, .Exclude = {"left"}});
+  Jit.add(Jit.Optimise, R"(
+    define internal i32 @left(i32 %x) { ret i32 %x }
+    define i32 @kept(i32 %x) {
+      %result = call i32 @left(i32 %x)
+      ret i32 %result
+    })");
+  EXPECT_EQ(Jit.call("kept", 3), 3);
+
+  jitscope::Profile P = Recording.look();
+  EXPECT_EQ(getTree(P)["kept"].Calls, 1U);
+  auto Left = std::ranges::find(P.Functions, "left", &jitscope::Function::Name);
+  ASSERT_NE(Left, P.Functions.end());
+  EXPECT_EQ(Left->Skipped, "excluded");
+}
+
+TEST_F(OrcLayer, EachTierHasItsOwnOptions) {
+  HandBuiltJit Jit(makeWrappedCompiler(), {.MinSize = 0});
+  ProfilingLayer SecondTier(Jit.Session, Jit.Compile, Jit.Layout,
+                            {.MinSize = 0, .CountBlocks = true});
+  Jit.add(Jit.Optimise, Caller);
+  Jit.add(SecondTier, Callee);
+  EXPECT_EQ(Jit.call("caller", 21), 42);
+  EXPECT_TRUE(Jit.Errors.empty());
+
+  jitscope::Profile P = Recording.look();
+  EXPECT_EQ(getTree(P)["renamed/double"].Calls, 1U);
+  ASSERT_EQ(P.Blocks.size(), 1U);
+  EXPECT_EQ(P.Functions[P.Blocks[0].Function].Name, "double");
+}
+
+TEST_F(OrcLayer, LeavesAloneAModuleThatIsAddedBelowIt) {
+  HandBuiltJit Jit(makeWrappedCompiler(), {.MinSize = 0});
+  Jit.add(Jit.Optimise, Caller);
+  Jit.add(Jit.Compile, Callee);
+  EXPECT_EQ(Jit.call("caller", 21), 42);
+
+  jitscope::Profile P = Recording.look();
+  EXPECT_EQ(getTree(P)["renamed"].Calls, 1U);
+  EXPECT_FALSE(getTree(P).contains("renamed/double"));
+  EXPECT_EQ(computeCompileTimes(P).size(), 1U);
+}
+
+TEST_F(OrcLayer, FailedCodeGenerationIsRecorded) {
+  struct FailingCompiler : IRCompiler {
+    FailingCompiler() : IRCompiler({}) {}
+    Expected<std::unique_ptr<MemoryBuffer>> operator()(Module &) override {
+      return createStringError("rejected");
+    }
+  };
+  HandBuiltJit Jit(
+      ProfilingLayer::wrapCompiler(std::make_unique<FailingCompiler>()), {});
+  Jit.add(Jit.Optimise, Callee);
+  EXPECT_TRUE(
+      errorToBool(Jit.Session.lookup({&Jit.Main}, "callee").takeError()));
+  EXPECT_EQ(Jit.Errors, std::vector<std::string>{"rejected"});
+  jitscope::Profile P = Recording.look();
+  EXPECT_EQ(computeCompileTimes(P).at(0).Event->Error, "no code was generated");
+}
+
+TEST_F(OrcLayer, SamplesLines) {
+  HandBuiltJit Jit(makeWrappedCompiler(), {.SampleLines = true});
+  Jit.add(Jit.Optimise, R"(
+    define i32 @spin(i32 %n) !dbg !3 {
+    entry:
+      br label %loop, !dbg !5
+    loop:
+      %i = phi i32 [0, %entry], [%next, %loop]
+      call void asm sideeffect "", ""(), !dbg !5
+      %next = add i32 %i, 1, !dbg !5
+      %more = icmp ult i32 %next, %n, !dbg !5
+      br i1 %more, label %loop, label %done, !dbg !5
+    done:
+      ret i32 0, !dbg !5
+    }
+    !llvm.dbg.cu = !{!1}
+    !llvm.module.flags = !{!0}
+    !0 = !{i32 2, !"Debug Info Version", i32 3}
+    !1 = distinct !DICompileUnit(language: DW_LANG_C, file: !2,
+                                 emissionKind: LineTablesOnly)
+    !2 = !DIFile(filename: "spin.c", directory: "")
+    !3 = distinct !DISubprogram(name: "spin", file: !2, line: 4, type: !4,
+                                spFlags: DISPFlagDefinition, unit: !1)
+    !4 = !DISubroutineType(types: !{})
+    !5 = !DILocation(line: 7, scope: !3))");
+
+  // A profile holds only the lines that were sampled, which takes some time.
+  auto HasLine = [&] {
+    return any_of(Recording.look().Places, [](const jitscope::Place &Each) {
+      return Each.File == "spin.c" && Each.Line == 7;
+    });
+  };
+  for (int Attempt = 0; Attempt < 200 && !HasLine(); ++Attempt)
+    Jit.call("spin", 50'000'000);
+  EXPECT_TRUE(HasLine());
+  EXPECT_TRUE(Jit.Errors.empty());
+}
+
+TEST_F(OrcLayer, SaysOnceThatLinesNeedTheWrappedCompiler) {
+  HandBuiltJit Jit(makePlainCompiler(), {.SampleLines = true});
+  Jit.add(Jit.Optimise, Callee);
+  Jit.add(Jit.Optimise, Caller);
+  EXPECT_EQ(Jit.call("caller", 21), 42);
+  ASSERT_EQ(Jit.Errors.size(), 1U);
+  EXPECT_TRUE(StringRef(Jit.Errors[0]).contains("wrapCompiler"));
 }
