@@ -1,4 +1,5 @@
 add_subdirectory(unit)
+add_subdirectory(surface)
 if(NOT JITSCOPE_BUILD_PASSES)
   return()
 endif()
