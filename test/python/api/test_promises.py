@@ -1,7 +1,7 @@
 """Programs keep working, and profiles keep opening.
 
 A line of surface.txt may be added, and never changed or removed. The same holds for the figures
-beside each fixture.
+beside each fixture. The C and C++ headers and the pass's options are checked in test/surface.
 """
 
 import inspect
@@ -16,21 +16,6 @@ import jitscope.dask
 from jitscope._ffi.options import list_options
 
 FIXTURES = ROOT / "test/fixtures"
-
-
-def list_headers():
-    for header in sorted((ROOT / "include/jitscope").iterdir()):
-        text = re.sub(
-            r"/\*.*?\*/|//[^\n]*|\nprivate:.*?(?=\n};)", "", header.read_text(), flags=re.S
-        )
-        yield from (
-            f"{header.name}: {each}" for each in re.findall(r"#define (JITSCOPE_\w+ \S.*)", text)
-        )
-        text = re.sub(r'^#.*|extern "C"|JITSCOPE_API|JITSCOPE_NOEXCEPT', "", text, flags=re.M)
-        # An enumerator is a line of its own, so that one can be added.
-        for statement in re.split(r"[;{}]|(?<=\d),", text):
-            if words := " ".join(statement.split()):
-                yield f"{header.name}: {words}"
 
 
 def list_python():
@@ -71,10 +56,6 @@ def list_command(here):
     both = [FIXTURES / "version-1.jitscope"] * 2
     rows = json.loads(here.jitscope("diff", "--all", "--format=json", *both).stdout)["rows"]
     yield from (f"json: diff.{field}" for field in rows[0])
-    options = re.findall(
-        r'(?:Name|Text) == "([a-z-]+)"', (ROOT / "passes/instrument/Options.cpp").read_text()
-    )
-    yield from (f"pass option: {each}" for each in options)
 
 
 def read(here, fixture, view):
@@ -83,7 +64,7 @@ def read(here, fixture, view):
 
 
 def test_the_public_surface_is_the_one_listed(here):
-    found = {*list_headers(), *list_python(), *list_command(here)}
+    found = {*list_python(), *list_command(here)}
     here.write("surface.txt", "".join(f"{line}\n" for line in sorted(found)))
     listed = set((FIXTURES / "surface.txt").read_text().splitlines())
     assert listed - found == set(), "these were promised"
