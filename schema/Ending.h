@@ -17,13 +17,15 @@ enum class Ending : uint8_t {
   Interrupt,
   Exit,
   Exec,
+  /// Native code called exit(), so Python never got to end the run.
+  NativeExit,
   Signal
 };
 
 /// What a profile has for each, in the same order. For a signal, it has the
 /// signal's own name.
 inline constexpr std::string_view EndingNames[] = {
-    "", "checkpoint", "KeyboardInterrupt", "os._exit", "os.exec"};
+    "", "checkpoint", "KeyboardInterrupt", "os._exit", "os.exec", "exit"};
 
 inline Ending parseEnding(std::string_view Name) {
   for (const std::string_view &Known : EndingNames)

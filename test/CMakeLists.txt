@@ -16,12 +16,14 @@ foreach(target jitscope_schema ${layers} jitscope_rt)
     list(APPEND runtime_sources ${sources})
   endif()
 endforeach()
+# Those builds share the program's C++ library, whose operator new must stay.
+list(FILTER runtime_sources EXCLUDE REGEX Allocator)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_subdirectory(fuzz)
 
-# The runtime once more, for ThreadSanitizer. As one translation unit, it compiles five times as fast.
+# The runtime once more, for ThreadSanitizer. It compiles far faster as one translation unit.
 add_library(jitscope_rt_tsan SHARED ${runtime_sources})
 set_target_properties(jitscope_rt_tsan PROPERTIES
   EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

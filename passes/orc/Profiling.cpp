@@ -5,6 +5,7 @@
 #include "instrument/Attributes.h"
 #include "instrument/Selection.h"
 #include "jitscope/recorder.h"
+#include "schema/Message.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
@@ -118,7 +119,9 @@ Emission::Emission(ThreadSafeModule &Module, JITDylib &Target,
 Emission::~Emission() {
   ModuleLines::addWhenLinked(Lines, Target);
   if (IsRecorded)
-    jitscope_compile_end(JITSCOPE_CACHE_OFF, IsLazy ? "on first call" : nullptr,
+    jitscope_compile_end(JITSCOPE_CACHE_OFF,
+                         IsLazy ? Message(Code::OnFirstCall).pack().c_str()
+                                : nullptr,
                          HasFailed ? "no code was generated" : nullptr);
   Innermost = Outer;
 }

@@ -15,5 +15,6 @@ target_link_options(jitscope_rt PRIVATE LINKER:-z,nodelete)
 # Its own copy, so that it never calls a program's replacement of operator new.
 if(NOT JITSCOPE_SANITIZED)
   target_link_options(jitscope_rt PRIVATE -static-libstdc++)
+  target_sources(jitscope_rt PRIVATE Allocator.cpp)
 endif()
 install(TARGETS jitscope_rt EXPORT jitscope COMPONENT runtime)

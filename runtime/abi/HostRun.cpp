@@ -29,15 +29,18 @@ char *__jitscope_put_in_words(const char *Packed) noexcept {
 
 int __jitscope_begin_run(jitscope_recording *Active, const char *Path,
                          const char *ShownPath, const char *Page,
-                         const char *Command, int Quiet, int IsChild) noexcept {
+                         const char *Command, int Quiet, int IsChild,
+                         int MayBeCancelled) noexcept {
   return guarded([&] {
     std::shared_ptr<Recording> Found = findRecording(Active);
     if (Found)
-      program::begin(
-          Found, {Path, ShownPath, Page, Command, Quiet != 0, IsChild != 0});
+      program::begin(Found, {Path, ShownPath, Page, Command, Quiet != 0,
+                             IsChild != 0, MayBeCancelled != 0});
     return Found ? 0 : EINVAL;
   });
 }
+
+void __jitscope_cancel_run() noexcept { program::cancel(); }
 
 void __jitscope_end_run(int How) noexcept {
   guarded([&] {

@@ -104,7 +104,7 @@ int jitscope_keep_saved(jitscope_recording *Active, const char *Path) noexcept {
     if (!Path) {
       keeper::stop(R);
     } else if (!isStream(Path)) {
-      keeper::start(R, std::filesystem::absolute(Path), /*IsChild=*/false);
+      keeper::start(R, std::filesystem::absolute(Path));
       saveOnFatalSignals();
     }
   });

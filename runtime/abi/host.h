@@ -23,11 +23,13 @@ JITSCOPE_API char *__jitscope_put_in_words(const char *Packed) noexcept;
 
 //===-- A run of a whole program ------------------------------------------===//
 
-/// These are program::begin, end and exitNow of ProgramRun.h.
+/// These are program::begin, cancel, end and exitNow of ProgramRun.h.
 JITSCOPE_API int __jitscope_begin_run(jitscope_recording *Active,
                                       const char *Path, const char *ShownPath,
                                       const char *Page, const char *Command,
-                                      int Quiet, int IsChild) noexcept;
+                                      int Quiet, int IsChild,
+                                      int MayBeCancelled) noexcept;
+JITSCOPE_API void __jitscope_cancel_run() noexcept;
 JITSCOPE_API void __jitscope_end_run(int How) noexcept;
 JITSCOPE_API void __jitscope_exit_now(int Status, int How) noexcept;
 

@@ -2,27 +2,13 @@
 
 #include "runtime/format/Children.h"
 #include "runtime/format/JsonLine.h"
+#include "runtime/os/Folder.h"
 #include "schema/Ending.h"
 #include "schema/Message.h"
 
-#include <cstdio>
-#include <optional>
 #include <set>
 
 namespace jitscope::runtime {
-
-static std::optional<std::string>
-readWholeFile(const std::filesystem::path &Path) {
-  FILE *File = fopen(Path.c_str(), "re");
-  if (!File)
-    return std::nullopt;
-  std::string Contents;
-  char Buffer[4096];
-  while (!feof(File) && !ferror(File))
-    Contents.append(Buffer, fread(Buffer, 1, sizeof(Buffer), File));
-  fclose(File);
-  return Contents;
-}
 
 void ChildProfiles::appendTo(std::string &Profile) const {
   std::string End;
@@ -33,9 +19,10 @@ void ChildProfiles::appendTo(std::string &Profile) const {
   for (const std::filesystem::path &File : Expected)
     if (!std::filesystem::exists(File.string() + ".pending", Missing))
       Files.insert(File);
-  for (const auto &Entry : std::filesystem::directory_iterator(Folder, Missing))
-    if (Entry.path().extension() == ".jitscope")
-      Files.insert(Entry.path());
+  forEachName(Folder.c_str(), [&](std::string_view Name) {
+    if (Name.ends_with(".jitscope"))
+      Files.insert(Folder / Name);
+  });
 
   Profile.resize(Profile.size() - End.size());
   size_t Lost = 0;
@@ -45,7 +32,7 @@ void ChildProfiles::appendTo(std::string &Profile) const {
       Lost += !exists(File, Missing);
       continue;
     }
-    std::optional<std::string> Child = readWholeFile(File);
+    std::optional<std::string> Child = readWholeFile(File.c_str());
     if (Child && Child->empty())
       beginRecord(Profile, record::Process)
           .text(field::Incomplete, EndingNames[size_t(Ending::Checkpoint)])
@@ -68,8 +55,11 @@ void ChildProfiles::appendTo(std::string &Profile) const {
 void ChildProfiles::removeFolder() const {
   // A child that is still running may add a file meanwhile.
   std::error_code Failure;
-  for (int Attempt = 0; Attempt < 3 && exists(Folder, Failure); ++Attempt)
-    remove_all(Folder, Failure);
+  for (int Attempt = 0; Attempt < 3 && exists(Folder, Failure); ++Attempt) {
+    forEachName(Folder.c_str(),
+                [&](const char *Name) { remove(Folder / Name, Failure); });
+    remove(Folder, Failure);
+  }
 }
 
 } // namespace jitscope::runtime

@@ -1,5 +1,5 @@
 add_runtime_layer(
   SOURCES
-    AtomicFile.cpp Console.cpp CpuTimer.cpp FatalSignals.cpp OutputPath.cpp StopTheWorld.cpp
-    Stream.cpp System.cpp ThreadClock.cpp
+    AtomicFile.cpp Console.cpp CpuTimer.cpp EmergencyHeap.cpp FatalSignals.cpp Folder.cpp
+    OutputPath.cpp StopTheWorld.cpp Stream.cpp System.cpp ThreadClock.cpp
   USES jitscope_runtime_support Threads::Threads rt)

@@ -19,33 +19,24 @@ void Console::say(std::initializer_list<std::string_view> Texts) const {
 
 void Console::conclude(const std::string &Command, std::string_view Profile,
                        bool Quiet, const std::string &Page) const {
-  Quiet = Quiet || !isOpen();
-  if (Quiet && Page.empty())
+  if ((Quiet || !isOpen()) && Page.empty())
     return;
   // A pipe, since the limit on file size also holds for a file in memory.
   int Ends[2] = {-1, -1};
   int Error = pipe2(Ends, O_CLOEXEC) == 0 ? 0 : errno;
   auto [ReadEnd, WriteEnd] = Ends;
 
-  posix_spawn_file_actions_t Actions;
-  posix_spawn_file_actions_init(&Actions);
-  posix_spawn_file_actions_adddup2(&Actions, ReadEnd, STDIN_FILENO);
-  if (!isOpen())
-    posix_spawn_file_actions_addopen(&Actions, STDERR_FILENO, "/dev/null",
-                                     O_WRONLY, 0);
-  if (!Quiet)
-    posix_spawn_file_actions_adddup2(&Actions, STDERR_FILENO, STDOUT_FILENO);
-  const char *Arguments[] = {"jitscope",
-                             "_conclude",
-                             "--html",
-                             Page.c_str(),
-                             Quiet ? "--quiet" : nullptr,
-                             nullptr};
+  // The command arranges its own descriptors, as file actions would need
+  // malloc.
+  fcntl(ReadEnd, F_SETFD, 0);
+  std::string Input = std::to_string(ReadEnd);
+  const char *Loudness = !isOpen() ? "silent" : Quiet ? "errors" : "summary";
+  const char *Arguments[] = {"jitscope", "_conclude",  Input.c_str(), Loudness,
+                             "--html",   Page.c_str(), nullptr};
   pid_t Child = 0;
   if (!Error)
-    Error = posix_spawn(&Child, Command.c_str(), &Actions, nullptr,
+    Error = posix_spawn(&Child, Command.c_str(), nullptr, nullptr,
                         const_cast<char **>(Arguments), environ);
-  posix_spawn_file_actions_destroy(&Actions);
 
   close(ReadEnd);
   if (Error)

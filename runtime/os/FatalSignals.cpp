@@ -33,15 +33,12 @@ struct DeferredSignal {
 static FatalSignal FatalSignals[NSIG];
 static constinit std::atomic<void (*)(int)> BeforeDying = nullptr;
 
-static constinit thread_local bool IsForking
-    __attribute__((tls_model("initial-exec"))) = false;
 static DeferredSignal Deferred;
 
-void deferFatalSignals() { IsForking = true; }
+void deferFatalSignals() { postponeHalt(); }
 
 void deliverFatalSignals() {
-  IsForking = false;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
+  allowHalt();
   if (auto [Owner, Number] = std::exchange(Deferred, {}); Owner == getpid())
     raise(Number);
 }
@@ -60,6 +57,11 @@ static void raiseAgain(int Number) {
   pthread_sigmask(SIG_UNBLOCK, &Only, nullptr);
 }
 
+static void dieBy(int Number) {
+  signal(Number, SIG_DFL);
+  raiseAgain(Number);
+}
+
 static void saveAndDie(int Number, siginfo_t *Details, void *) {
   const FatalSignal &Caught = FatalSignals[Number];
   struct sigaction Installed;
@@ -67,14 +69,14 @@ static void saveAndDie(int Number, siginfo_t *Details, void *) {
   // A later handler calls the one before it, as it would not the default.
   if (!isCrash(Number) && Installed.sa_sigaction != saveAndDie)
     return;
-  if (!isCrash(Number) && IsForking) {
+  if (!isCrash(Number) && isHaltPostponed()) {
     Deferred = {getpid(), Number};
     return;
   }
 
   int SavedErrno = errno;
-  if (!IsForking) {
-    haltOtherThreads();
+  if (!isHaltPostponed()) {
+    haltOtherThreads(dieBy, Number);
     BeforeDying.load()(Number);
   }
   sigaction(Number, &Caught.Earlier, nullptr);
@@ -86,10 +88,7 @@ static void saveAndDie(int Number, siginfo_t *Details, void *) {
 
 /// Names the signals whose default is to end the process, as signal(7) has it.
 static void nameFatalSignals() {
-#define NAMED(Signal)                                                          \
-  {                                                                            \
-    Signal, #Signal                                                            \
-  }
+#define NAMED(Signal) std::pair(Signal, #Signal)
   constexpr std::pair<int, std::string_view> Standard[] = {
       NAMED(SIGABRT), NAMED(SIGALRM),   NAMED(SIGBUS),  NAMED(SIGFPE),
       NAMED(SIGHUP),  NAMED(SIGILL),    NAMED(SIGINT),  NAMED(SIGIO),

@@ -9,8 +9,8 @@
 #include "runtime/os/Console.h"
 #include "runtime/os/OutputPath.h"
 #include "runtime/os/System.h"
-#include "runtime/process/Guarded.h"
 #include "runtime/process/Process.h"
+#include "runtime/process/RuntimeScope.h"
 #include "runtime/recording/ProgramRun.h"
 
 #include <charconv>
@@ -49,8 +49,6 @@ static void keepTimelineIfAsked(Recording &Recorded) {
   }
 }
 
-static constinit std::atomic<bool> IsRecordingAutomatically = false;
-
 void startRecordingIfFirst() noexcept {
   RuntimeScope Scope;
   try {
@@ -60,20 +58,12 @@ void startRecordingIfFirst() noexcept {
     auto Recorded = std::make_shared<Recording>();
     Recorded->setProperty("command", getProgramName());
     keepTimelineIfAsked(*Recorded);
-    program::begin(Recorded, {.Profile = Output, .ShownProfile = Output});
-    IsRecordingAutomatically = true;
+    program::begin(
+        Recorded,
+        {.Profile = Output, .ShownProfile = Output, .AtExit = Ending::Normal});
   } catch (const std::exception &Error) {
     Console().say({"jitscope: not recording: ", Error.what(), "\n"});
   }
-}
-
-/// Runs after the program's own destructors and exit handlers.
-__attribute__((destructor)) static void saveAutomaticRecording() {
-  if (IsRecordingAutomatically)
-    guarded([] {
-      program::end(Ending::Normal);
-      return 0;
-    });
 }
 
 } // namespace jitscope::runtime

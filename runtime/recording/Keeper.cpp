@@ -30,7 +30,7 @@ struct State {
   std::atomic<Cause> Asked = Cause();
   std::atomic<int> Error = 0;
   std::atomic<bool> IsFinishing = false;
-  bool IsChild = false;
+  Plan Wanted;
 };
 } // namespace
 
@@ -40,6 +40,8 @@ static bool isAsked() { return Shared.Asked.load().How != Ending::Normal; }
 
 static int save(const Recording &Kept, Cause EndedBy) {
   try {
+    if (Shared.Wanted.BeforeEachSave)
+      Shared.Wanted.BeforeEachSave();
     return writeAtomically(*Shared.Path, Kept.format(EndedBy));
   } catch (const std::exception &) {
     return ENOMEM;
@@ -52,7 +54,7 @@ static bool shouldEnd() {
   std::unique_lock Lock(Own.Mutex);
   // A child that was forked from a thread ends with it, and runs no handler.
   if (const Recording *Kept = Shared.Kept;
-      Kept && Shared.IsChild && Own.LiveThreads.empty()) {
+      Kept && Shared.Wanted.IsChild && Own.LiveThreads.empty()) {
     Lock.unlock();
     save(*Kept, Ending::Normal);
     Lock.lock();
@@ -116,7 +118,7 @@ struct ThreadFollower final : ThreadObserver {
 };
 } // namespace
 
-void start(const Recording &Kept, std::filesystem::path Path, bool IsChild) {
+void start(const Recording &Kept, std::filesystem::path Path, Plan Wanted) {
   static ThreadFollower Follower;
   std::scoped_lock Lock(Process::get().Mutex);
   if (Shared.Owner != getpid()) {
@@ -129,8 +131,8 @@ void start(const Recording &Kept, std::filesystem::path Path, bool IsChild) {
   if (Shared.Kept || Shared.IsRunning)
     throw std::system_error(EBUSY, std::generic_category());
   delete std::exchange(Shared.Path, new std::filesystem::path(std::move(Path)));
-  Shared.NextCheckpointNs = now() + Second;
-  Shared.IsChild = IsChild;
+  Shared.NextCheckpointNs = now() + Wanted.FirstCheckpointAfterNs;
+  Shared.Wanted = Wanted;
   Shared.Asked = Cause();
   Shared.Owner = getpid();
   Shared.Kept = &Kept;
@@ -160,7 +162,7 @@ int saveBeforeDying(Cause EndedBy) {
   if (!isAsked())
     Shared.Asked = EndedBy;
   Shared.Wake.ring();
-  // The thread may be stuck, on a lock in malloc that this one holds.
+  // The thread may be stuck, if it was inside malloc when the crash came.
   for (uint64_t GiveUpNs = now() + (10 * Second); now() < GiveUpNs;) {
     bool IsKept = Shared.Kept;
     bool CanSave = Shared.IsRunning || Shared.Pauses;

@@ -16,8 +16,15 @@
 
 namespace jitscope::runtime::keeper {
 
+struct Plan {
+  /// A child that was forked from a thread is saved when its last thread ends.
+  bool IsChild = false;
+  uint64_t FirstCheckpointAfterNs = 1'000'000'000;
+  void (*BeforeEachSave)() = nullptr;
+};
+
 /// One recording of a process can be kept. Throws if there is no thread for it.
-void start(const Recording &Kept, std::filesystem::path Path, bool IsChild);
+void start(const Recording &Kept, std::filesystem::path Path, Plan Wanted = {});
 
 /// Waits for a checkpoint that is being written. Does nothing for a recording
 /// that is not being kept.

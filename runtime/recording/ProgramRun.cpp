@@ -22,6 +22,7 @@ struct Run {
   std::optional<WatchedDescriptor> Descriptor;
   Console Shown;
   pid_t Owner = getpid();
+  std::atomic<bool> HasWithdrawnPage = false;
 };
 } // namespace
 
@@ -29,7 +30,11 @@ struct Run {
 static constinit std::atomic<Run *> CurrentRun = nullptr;
 
 /// A crash writes no page, and an earlier run's would pass for this one's.
-static void withdrawPage(const std::filesystem::path &Page) {
+static void withdrawPage() {
+  Run *Running = CurrentRun;
+  if (!Running || Running->HasWithdrawnPage.exchange(true))
+    return;
+  const std::filesystem::path &Page = Running->Wanted.Page;
   std::error_code Missing;
   if (!is_regular_file(Page, Missing) || isStream(Page))
     return;
@@ -46,11 +51,17 @@ void begin(std::shared_ptr<Recording> Recorded, Outputs Wanted) {
   if (std::optional<int> File = findDescriptor(To.Profile))
     Begun->Descriptor.emplace(*File);
   CurrentRun = Begun;
-  withdrawPage(To.Page);
+  if (!To.MayBeCancelled || Begun->IsToStream)
+    withdrawPage();
   if (Begun->IsToStream)
     return;
+  keeper::Plan Plan{.IsChild = To.IsChild, .BeforeEachSave = withdrawPage};
+  // After SIGKILL, an earlier run's profile would pass for this one's too.
+  if (std::error_code Missing;
+      !To.MayBeCancelled && !To.IsChild && exists(To.Profile, Missing))
+    Plan.FirstCheckpointAfterNs = 0;
   try {
-    keeper::start(*Begun->Recorded, To.Profile, To.IsChild);
+    keeper::start(*Begun->Recorded, To.Profile, Plan);
   } catch (const std::system_error &Error) {
     Begun->Recorded->warn(
         Message(Code::NotKeptSaved, {strerror(Error.code().value())}).pack());
@@ -107,13 +118,27 @@ void end(Cause EndedBy) {
                       quoteForShell(To.ShownProfile), " --view tree\n"});
 }
 
+void cancel() {
+  if (Run *Cancelled = CurrentRun.exchange(nullptr))
+    keeper::stop(*Cancelled->Recorded);
+}
+
+/// Runs after the program's own destructors and exit handlers.
+__attribute__((destructor)) static void endAtExit() {
+  if (const Run *Running = CurrentRun)
+    guarded([&] {
+      end(Running->Wanted.AtExit);
+      return 0;
+    });
+}
+
 Console getConsole() {
   const Run *Running = CurrentRun;
   return Running ? Running->Shown : Console();
 }
 
 void exitNow(int Status, Cause EndedBy) {
-  haltOtherThreads();
+  haltOtherThreads(_exit, Status);
   guarded([&] {
     end(EndedBy);
     return 0;

@@ -27,6 +27,10 @@ struct Outputs {
   bool Quiet = true;
   /// Its parent takes the profile in, and shows it.
   bool IsChild = false;
+  /// The program may turn out not to exist, so earlier files stay for a while.
+  bool MayBeCancelled = false;
+  /// What it means if exit() finds that the run has not been ended.
+  Ending AtExit = Ending::NativeExit;
 };
 
 /// Keeps \p Recorded saved until the process ends. A forked child calls this
@@ -36,6 +40,9 @@ void begin(std::shared_ptr<Recording> Recorded, Outputs Wanted);
 /// Saves the profile for the last time, and prints its summary. Only the first
 /// call does anything.
 void end(Cause EndedBy);
+
+/// Ends the run, and writes nothing.
+void cancel();
 
 /// Standard error as it was when the run began, or without a run, as it is now.
 Console getConsole();

@@ -184,7 +184,8 @@ ProcessSnapshot Recording::takeSnapshot(Cause EndedBy) const {
     copySpans(Result, TimelineStartNs, Now);
   std::string WhyIncomplete = WhyImportsAreIncomplete;
   if (!WhyImportsArePending.empty() &&
-      (EndedBy.How == Ending::Checkpoint || EndedBy.How == Ending::Signal)) {
+      (EndedBy.How == Ending::Checkpoint || EndedBy.How == Ending::Signal ||
+       EndedBy.How == Ending::NativeExit)) {
     WhyIncomplete = WhyImportsArePending;
     Result.Warnings.push_back(PendingImportsWarning);
   }

@@ -39,7 +39,7 @@ Node &CallTree::addNode(Node *Parent, uint64_t Id, uint32_t Function) {
 ///
 ///   a > a             folds into the first a
 ///   a > b > a         does not fold, or b would lose the time of its callee
-///   a > b > a > b > a folds into the second a
+///   a > b > a > b     folds into the first b
 ///
 /// So a call may skip only nodes whose functions are also further up the path.
 /// Those functions go on being charged there, and every total stays exact.

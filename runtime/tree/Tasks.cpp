@@ -5,26 +5,40 @@
 
 namespace jitscope::runtime {
 
+/// No task has this id.
+static constexpr uint64_t EventLoop = 0;
+
+void Tasks::startWait(uint64_t Id, SpanWriter::SetAside OpenSpans,
+                      uint64_t Now) {
+  if (Node &Current = Tree.getCurrent(); Current.IsRegion && !Current.IsJitted)
+    Waits[Id] = {&Current, Now, Tree.savePosition(), std::move(OpenSpans)};
+}
+
+void Tasks::endWait(uint64_t Id, jitscope_position Otherwise, uint64_t Now) {
+  auto Ended = Waits.extract(Id);
+  Tree.restorePosition(Ended ? Ended.mapped().Position : Otherwise, Now);
+  if (Ended) {
+    increase(Ended.mapped().Region->ExactNs,
+             minusOrZero(Now, Ended.mapped().SinceNs));
+    Spans.putBack(Ended.mapped().OpenSpans);
+  }
+}
+
 void Tasks::enter(uint64_t Id, uint64_t Now) {
   Running = Id;
   LoopPosition = Tree.savePosition();
   LoopDepth = Spans.getDepth();
-  if (auto Ended = Waits.extract(Id)) {
-    const Wait &Woken = Ended.mapped();
-    increase(Woken.Region->ExactNs, minusOrZero(Now, Woken.SinceNs));
-    Tree.restorePosition(Woken.Position, Now);
-    Spans.putBack(Woken.OpenSpans);
-  }
+  startWait(EventLoop, {}, Now);
+  endWait(Id, CallTree::RootPosition, Now);
 }
 
 void Tasks::leave(bool HasOpenRegions, uint64_t Now) {
   if (!Running)
     return;
-  if (Node &Current = Tree.getCurrent(); HasOpenRegions && Current.IsRegion)
-    Waits[Running] = {&Current, Now, Tree.savePosition(),
-                      Spans.setAside(LoopDepth)};
+  if (HasOpenRegions)
+    startWait(Running, Spans.setAside(LoopDepth), Now);
   Running = 0;
-  Tree.restorePosition(LoopPosition, Now);
+  endWait(EventLoop, LoopPosition, Now);
 }
 
 void Tasks::endWaits(uint64_t Now) {

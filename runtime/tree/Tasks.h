@@ -5,7 +5,10 @@
 // when the task starts to wait, and goes back into them when it wakes.
 //
 // A region still lasts from its start to its end. The waits of several tasks
-// overlap, so their regions may add up to more than the wall time.
+// overlap, so their regions may add up to more than the wall time. That is why
+// they start at the root: a region around the event loop would otherwise take
+// in all of those waits. That region waits in its turn while a task's regions
+// have the thread.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,8 +27,8 @@ class Tasks {
 public:
   Tasks(CallTree &Tree, SpanWriter &Spans) : Tree(Tree), Spans(Spans) {}
 
-  /// Goes back into the task's open regions, if it has any. The thread must
-  /// have left the task before.
+  /// Goes back into the task's open regions, or else to the root. The thread
+  /// must have left the task before.
   void enter(uint64_t Id, uint64_t Now);
 
   /// Goes back to where the thread was when it entered the task.
@@ -44,6 +47,10 @@ public:
   const std::map<uint64_t, Wait> &getWaits() const { return Waits; }
 
 private:
+  void startWait(uint64_t Id, SpanWriter::SetAside OpenSpans, uint64_t Now);
+  /// Goes back to where the wait began, or if there is none, to \p Otherwise.
+  void endWait(uint64_t Id, jitscope_position Otherwise, uint64_t Now);
+
   CallTree &Tree;
   SpanWriter &Spans;
   uint64_t Running = 0;

@@ -154,10 +154,11 @@ static CLI::App *addMergeCommand(CLI::App &App, std::vector<std::string> &Paths,
 }
 
 /// The program that "run" has started calls this as it ends. It is private.
-static CLI::App *addConcludeCommand(CLI::App &App, RunOptions &Options) {
+static CLI::App *addConcludeCommand(CLI::App &App, ConcludeOptions &Options) {
   CLI::App *Conclude = App.add_subcommand("_conclude")->group("");
+  Conclude->add_option("input", Options.Input);
+  Conclude->add_option("loudness", Options.Loudness);
   Conclude->add_option("--html", Options.Page);
-  Conclude->add_flag("--quiet", Options.Quiet);
   return Conclude;
 }
 
@@ -231,7 +232,8 @@ static int runCommandLine(int Count, char **CommandLine) {
   CLI::App *Diff = addDiffCommand(App, OldPath, ProfilePath, Diffing);
   std::vector<std::string> MergedPaths;
   CLI::App *Merge = addMergeCommand(App, MergedPaths, Exporting.Output);
-  CLI::App *Conclude = addConcludeCommand(App, Running);
+  ConcludeOptions Concluding;
+  CLI::App *Conclude = addConcludeCommand(App, Concluding);
   App.footer("To begin:\n"
              "  jitscope run script.py\n"
              "  jitscope report profile.jitscope --view tree");
@@ -262,7 +264,7 @@ static int runCommandLine(int Count, char **CommandLine) {
   if (Run->parsed())
     Result = runProgram(Running);
   else if (Conclude->parsed())
-    Result = concludeRun("-", Running.Quiet, Running.Page);
+    Result = concludeRun(Concluding);
   else if (Merge->parsed())
     Result = mergeToFile(MergedPaths, Exporting.Output);
   else if (Export->parsed())

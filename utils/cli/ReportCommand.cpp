@@ -8,6 +8,7 @@
 #include "profile/Reader.h"
 
 #include <cstdlib>
+#include <fcntl.h>
 #include <iostream>
 #include <unistd.h>
 
@@ -52,15 +53,22 @@ absl::StatusOr<bool> printDiff(const std::string &OldPath,
   return Written.ok() ? HasGrown : Written;
 }
 
-absl::Status concludeRun(const std::string &Path, bool Quiet,
-                         const std::string &Page) {
+absl::Status concludeRun(const ConcludeOptions &Options) {
+  dup2(Options.Input, STDIN_FILENO);
+  // The program has closed it, and that number may now be one of its own files.
+  if (Options.Loudness == "silent")
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   exitIfOutOfMemory({"the summary of the profile"});
-  absl::StatusOr<Profile> P = loadProfile(Path);
+  absl::StatusOr<Profile> P = loadProfile("-");
   if (!P.ok())
     return P.status();
-  absl::Status Result = Quiet ? absl::OkStatus() : print(*P, {});
-  if (!Page.empty())
-    Result.Update(writeExport(*P, {.Format = "html", .Output = Page}));
+
+  absl::Status Result;
+  if (!Options.Page.empty())
+    Result = writeExport(*P, {.Format = "html", .Output = Options.Page});
+  // Standard output is the program's, unless the page was sent there.
+  if (Options.Loudness == "summary" && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
+    Result.Update(print(*P, {}));
   return Result;
 }
 

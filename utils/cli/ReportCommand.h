@@ -14,10 +14,17 @@ absl::Status printReport(const std::string &Path, ReportOptions Options);
 absl::StatusOr<bool> printDiff(const std::string &OldPath,
                                const std::string &NewPath, DiffOptions Options);
 
-/// What "jitscope run" shows once the program has ended. \p Page is empty, or
-/// where to write HTML.
-absl::Status concludeRun(const std::string &Path, bool Quiet,
-                         const std::string &Page);
+struct ConcludeOptions {
+  /// The descriptor that the profile comes from.
+  int Input = 0;
+  /// What may go to standard error: "summary", "errors" or "silent".
+  std::string Loudness;
+  /// Empty if no page is wanted.
+  std::string Page;
+};
+
+/// What "run" does once the program has ended.
+absl::Status concludeRun(const ConcludeOptions &Options);
 
 } // namespace jitscope
 

@@ -106,7 +106,7 @@ static void beginRun(char **Arguments) {
   __jitscope_begin_run(Current->Recording, Arguments[ProfilePath],
                        Arguments[ShownProfilePath], Arguments[PagePath],
                        Command.c_str(), *Arguments[Quiet] != '\0',
-                       /*IsChild=*/false);
+                       /*IsChild=*/false, /*MayBeCancelled=*/false);
 }
 
 extern "C" JITSCOPE_API int jitscope_run_ir(int Count, char **Arguments) {

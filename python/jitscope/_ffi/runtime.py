@@ -25,6 +25,7 @@ class Outputs(NamedTuple):
     page: str = ""
     quiet: bool = True
     is_child: bool = False
+    may_be_cancelled: bool = False
 
 
 def probe_symbols() -> dict[str, int]:
@@ -57,7 +58,8 @@ class Recording:
     def begin_run(self, outputs: Outputs) -> None:
         texts = (outputs.path, outputs.shown_path, outputs.page, find_command())
         begin = find("__jitscope_begin_run")
-        _check(begin(self._handle, *map(os.fsencode, texts), outputs.quiet, outputs.is_child))
+        flags = (outputs.quiet, outputs.is_child, outputs.may_be_cancelled)
+        _check(begin(self._handle, *map(os.fsencode, texts), *flags))
 
     def add_children(self, folder: str) -> None:
         find("__jitscope_add_children")(self._handle, os.fsencode(folder))
@@ -102,6 +104,10 @@ def catch_signals(also_handled_crashes: bool) -> None:
 
 def save_now(ending: int) -> None:
     find("__jitscope_save_now")(ending)
+
+
+def cancel_run() -> None:
+    find("__jitscope_cancel_run")()
 
 
 def end_run(ending: int) -> None:

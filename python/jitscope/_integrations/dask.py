@@ -16,6 +16,7 @@ from jitscope import _api, _hosts
 from jitscope._ffi import runtime
 from jitscope._ffi.errors import Error
 from jitscope._ffi.messages import message
+from jitscope._run import signals
 from jitscope._run.session import Session
 
 _CHECKPOINT_SECONDS = 2
@@ -52,7 +53,8 @@ def _finish(recorded: _api.Profile, client: Any, name: str) -> None:
     # On another thread, a failure cannot be mistaken for what a signal handler has raised.
     collector = ThreadPoolExecutor(1)
     try:
-        collected = collector.submit(_collect, client, name)
+        with signals.blocked():
+            collected = collector.submit(_collect, client, name)
         # The program's own result, or its own exception, matters more than such a failure.
         if error := collected.exception():
             loss = repr(error)

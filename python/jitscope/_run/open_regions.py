@@ -6,6 +6,7 @@ runtime/tree/Tasks.h explains what happens to a task's regions while it waits.
 import functools
 import sys
 import threading
+import weakref
 from typing import Any
 
 from jitscope._ffi import runtime
@@ -20,6 +21,8 @@ class _ThreadState(threading.local):
     def __init__(self) -> None:
         #: By the id of the task, or 0 for those outside any.
         self.stacks: dict[int, Stack] = {0: []}
+        #: The same tasks. A strong reference would keep one from ever being destroyed.
+        self.tasks: dict[int, weakref.ref[Any]] = {}
         #: The task whose regions the runtime is in.
         self.entered = 0
 
@@ -28,13 +31,14 @@ _thread = _ThreadState()
 
 
 def forget_all() -> None:
-    _thread.stacks, _thread.entered = {0: []}, 0
+    _thread.stacks, _thread.tasks, _thread.entered = {0: []}, {}, 0
 
 
 def enter_current() -> Stack:
     """Return the stack for a region that opens now."""
     task = _find_task()
     if task is not None and id(task) != _thread.entered:
+        _thread.tasks[id(task)] = weakref.ref(task)
         _watch_for_wait(task)
     _switch_to(0 if task is None else id(task))
     return _thread.stacks[_thread.entered]
@@ -73,6 +77,7 @@ def _switch_to(key: int) -> None:
         runtime.leave_task(has_open_regions)
         if not has_open_regions:
             del thread.stacks[thread.entered]
+            thread.tasks.pop(thread.entered, None)
     thread.entered = key
     if key:
         thread.stacks.setdefault(key, [])
@@ -93,6 +98,12 @@ def _after_step(key: int) -> None:
         active.warn(message("unknown_event_loop"))
 
 
+def _is_running(key: int) -> bool:
+    """If so, it has started another event loop inside its own step, as nest_asyncio allows."""
+    task = _thread.tasks[key]() if key in _thread.tasks else None
+    return task is not None and getattr(task.get_coro(), "cr_running", False)
+
+
 @functools.cache
 def _hook_steps() -> None:
     """asyncio's own loops run each step of a task through this method."""
@@ -101,12 +112,13 @@ def _hook_steps() -> None:
 
     @functools.wraps(original)
     def run_step(handle: Any) -> Any:
+        outer = _thread.entered if _is_running(_thread.entered) else 0
         if len(_thread.stacks) > 1:
             key = id(getattr(handle._callback, "__self__", None))
             _switch_to(key if key in _thread.stacks else 0)
         try:
             return original(handle)
         finally:
-            _switch_to(0)
+            _switch_to(outer)
 
     handle_type._run = run_step

@@ -19,7 +19,7 @@ from jitscope._run.session import Session
 
 def profile_until_exit(outputs: Outputs, options: str) -> None:
     run = _Run(options, os.path.dirname(outputs.path))
-    run.begin(outputs)
+    run.begin(outputs._replace(may_be_cancelled=run.runs_module))
     _take_over_exits(run)
 
 
@@ -42,7 +42,7 @@ class _Run(children.Follower):
         self._is_child = False
         #: The process whose run has not ended yet.
         self._pid = os.getpid()
-        self._runs_module = sys.argv[0] == "-m"
+        self.runs_module = sys.argv[0] == "-m"
         self._session = Session(options, " ".join(sys.orig_argv[1:]))
         self._session.follows_children = True
 
@@ -103,7 +103,9 @@ class _Run(children.Follower):
             self._pid = 0
             for host in hosts.registered:
                 host.collect()
-            if not self._is_mistyped_module():
+            if self._is_mistyped_module():
+                runtime.cancel_run()
+            else:
                 # The program's own output comes before the summary.
                 for stream in () if self._is_child else (sys.stdout, sys.stderr):
                     with suppress(Exception):
@@ -118,7 +120,7 @@ class _Run(children.Follower):
     def _is_mistyped_module(self) -> bool:
         """That must not cost the user an earlier profile."""
         has_jit = any(host.name in sys.modules for host in hosts.registered)
-        is_missing = self._runs_module and sys.modules["__main__"].__spec__ is None
+        is_missing = self.runs_module and sys.modules["__main__"].__spec__ is None
         return is_missing and not has_jit and not self._is_child
 
     def exit_now(self, original: Any, status: Any) -> None:

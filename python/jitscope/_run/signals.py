@@ -14,6 +14,7 @@ from _signal import (  # type: ignore[import-not-found]
     SIG_SETMASK,
     SIGPIPE,
     SIGXFSZ,
+    default_int_handler,
     getsignal,
     pthread_sigmask,
     signal,
@@ -34,11 +35,12 @@ _Action = ctypes.c_char * 256
 
 
 class _Abandoned(BaseException):
-    """Unwinds our work after a handler has raised. No `except Exception` can stop it."""
+    """Unwinds our work so that a handler can run. No `except Exception` can stop it."""
 
 
 class _Hold:
-    def __init__(self) -> None:
+    def __init__(self, is_impatient: bool) -> None:
+        self.is_impatient = is_impatient
         self.has_ended = False
         self.waiting: dict[int, tuple[Callable[..., Any], FrameType | None]] = {}
         #: What a handler has raised, for the program to receive when the hold ends.
@@ -73,13 +75,16 @@ _hold: _Hold | None = None
 
 
 @contextmanager
-def held() -> Iterator[None]:
-    """The program's handlers wait until the block ends. What they raise comes out of it."""
+def held(is_impatient: bool = False) -> Iterator[None]:
+    """The program's handlers wait until the block ends. What they raise comes out of it.
+
+    abandon_if_signalled() says what it means to be impatient.
+    """
     global _hold
     if _hold or not _is_main_thread():
         yield
         return
-    hold, gated = _Hold(), []
+    hold, gated = _Hold(is_impatient), []
     try:
         gated = [number for number in _SIGNALS if callable(getsignal(number))]
         for number in gated:
@@ -100,7 +105,7 @@ def held() -> Iterator[None]:
 
 
 def has_raised() -> bool:
-    """For long work within held(): run the handlers that wait, and say whether one has raised."""
+    """For a long wait within held(), with no lock taken: run waiting handlers. Did one raise?"""
     if _hold is None or not _is_main_thread():
         return False
     hold = _hold
@@ -108,10 +113,17 @@ def has_raised() -> bool:
     return hold.raised is not None
 
 
-def abandon_if_raised() -> None:
-    """The same, but skip to the end of the outermost held() if so."""
-    if has_raised():
-        raise _Abandoned
+def abandon_if_signalled() -> None:
+    """For long work within held(): skip to the end of the outermost one, if a handler is waiting.
+
+    No handler may run in the middle of that work, since it could need the locks that the work has
+    taken. Ctrl-C always ends the work. Any other handler does so only for an impatient hold, whose
+    caller will try again: a timer that keeps firing would otherwise never let it finish.
+    """
+    if _hold and _hold.waiting and _is_main_thread():
+        handlers = [handler for handler, _ in list(_hold.waiting.values())]
+        if _hold.is_impatient or default_int_handler in handlers:
+            raise _Abandoned
 
 
 def drop_waiting() -> None:
@@ -155,6 +167,17 @@ def _forget_hold() -> None:
 
 
 os.register_at_fork(after_in_child=_forget_hold)
+
+
+@contextmanager
+def blocked() -> Iterator[None]:
+    """Start a thread of ours in here. It would otherwise take the signals that the program has
+    blocked in all of its own threads, and is waiting for."""
+    mask = pthread_sigmask(SIG_BLOCK, _SIGNALS)
+    try:
+        yield
+    finally:
+        pthread_sigmask(SIG_SETMASK, mask)
 
 
 @contextmanager

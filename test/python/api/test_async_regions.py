@@ -55,18 +55,20 @@ def test_tasks_do_not_nest_and_each_has_its_own_time_and_calls(here):
         async def main():
             await asyncio.gather(job("fetch", 0.2, 3), job("store", 0.3, 5), unnamed())
 
+        before = time.monotonic_ns()
         with region("serve"):
             asyncio.run(main())
+        bounds["serve"] = bounds["store"][0], time.monotonic_ns() - before
         work()
         """,
         "--timeline",
     )
     assert here.tree() == {
         "serve": 1,
-        "serve/fetch": 1,
-        "serve/fetch/<lambda>": 3,
-        "serve/store": 1,
-        "serve/store/<lambda>": 5,
+        "fetch": 1,
+        "fetch/<lambda>": 3,
+        "store": 1,
+        "store/<lambda>": 5,
         "serve/<lambda>": 7,
         "<lambda>": 1,
     }
@@ -111,6 +113,25 @@ def test_many_tasks_cancelled_tasks_and_one_that_never_ends(here):
     assert here.warnings() == []
     assert here.functions()["inner"]["total_ns"] > 3000 * 10_000_000
     assert here.functions()["forever"]["total_ns"] > 200_000_000
+
+
+def test_a_loop_inside_a_task_returns_to_its_region(here):
+    run(
+        here,
+        """
+        import nest_asyncio2
+
+        async def cell():
+            nest_asyncio2.apply()
+            with region("cell"):
+                work()
+                asyncio.get_running_loop().run_until_complete(job("inner", 0.01))
+                work()
+
+        asyncio.run(cell())
+        """,
+    )
+    assert here.tree() == {"cell": 1, "cell/work": 2, "inner": 1, "inner/work": 1}
 
 
 @pytest.mark.parametrize("waits", [True, False])

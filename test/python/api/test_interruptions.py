@@ -68,6 +68,58 @@ def test_an_exception_during_recompilation_arrives_and_counts_stay_true(here, ar
     assert all(eval(line.removesuffix(" []")) == {"outer": 5, "inner": 5} for line in lines[1::2])
 
 
+@pytest.mark.parametrize(
+    ("meanwhile", "calls"),
+    [
+        # A handler that needs another thread, which needs the same function.
+        ("signal.raise_signal(signal.SIGALRM)", 2),
+        ("forker.start(); time.sleep(0.2)", 1),
+    ],
+)
+def test_what_needs_numbas_lock_waits_for_our_recompilation(here, meanwhile, calls):
+    source = f"""
+        import faulthandler, os, signal, threading, time
+        from numba import njit
+        from numba.core import event
+        import jitscope
+
+        work = njit(lambda: 1)
+        work()
+
+        def call_in_a_thread(*_):
+            (thread := threading.Thread(target=work)).start()
+            thread.join()
+
+        def fork_and_call():
+            if not (child := os.fork()):
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                signal.alarm(60)
+                os._exit(work())
+            assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1
+            print("forked")
+
+        class Once(event.Listener):
+            has_run = False
+            def on_start(self, _):
+                if not self.has_run:
+                    self.has_run = True
+                    {meanwhile}
+            def on_end(self, _):
+                pass
+
+        faulthandler.dump_traceback_later(120, exit=True)
+        signal.signal(signal.SIGALRM, call_in_a_thread)
+        forker = threading.Thread(target=fork_and_call)
+        event.register("numba:run_pass", Once())
+        with jitscope.profile() as p:
+            work()
+            forker.ident or forker.start()
+            forker.join()
+        print(p.rows()[0]["calls"])
+        """
+    assert here.python(here.write("script.py", source)).stdout == f"forked\n{calls}\n"
+
+
 def test_an_exception_in_our_part_of_a_compilation_arrives(here):
     """Each of these steps has an `except` clause for failures of its own."""
     source = """

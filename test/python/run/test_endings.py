@@ -89,6 +89,39 @@ def test_other_threads_are_halted_while_the_profile_is_saved(here, ending):
     assert ended.returncode in (1, -signal.SIGABRT)
 
 
+@pytest.mark.parametrize("ending", ["os._exit(1)", "os.kill(os.getpid(), signal.SIGTERM)"])
+def test_saving_needs_no_lock_that_a_halted_thread_holds(here, ending):
+    """malloc_stats holds the heap's lock while it prints, and this standard error never drains."""
+    here.env["MALLOC_ARENA_MAX"] = "1"
+    here.write(
+        "stall.c",
+        """
+        #define _GNU_SOURCE
+        #include <malloc.h>
+        #include <pthread.h>
+        #include <stdio.h>
+        #include <unistd.h>
+        static volatile int stalled;
+        static ssize_t hang(void *_, const char *text, size_t size) { for (stalled = 1;;) pause(); }
+        static void *print(void *_) { malloc_stats(); return 0; }
+        void stall(void) {
+          stderr = fopencookie(0, "w", (cookie_io_functions_t){.write = hang});
+          setvbuf(stderr, 0, _IONBF, 0);
+          pthread_t thread;
+          pthread_create(&thread, 0, print, 0);
+          while (!stalled) ;
+        }
+        """,
+    )
+    here.execute("cc", "-shared", "-fPIC", "stall.c", "-o", "stall.so")
+    compare(here, f"import ctypes; ctypes.PyDLL('./stall.so').stall(); {ending}", "--quiet")
+
+
+def test_exit_in_native_code_leaves_the_profile(here):
+    assert compare(here, "import ctypes; ctypes.CDLL(None).exit(3)").returncode == 3
+    assert "ended by exit" in here.warnings()[0]
+
+
 def test_os_exit_takes_and_refuses_what_it_does_in_a_plain_run(here):
     ended = compare(
         here,
@@ -230,6 +263,23 @@ def test_a_crash_withdraws_an_earlier_runs_page(here, number):
     here.run("--html=page.html", "script.py", status=-number, preexec_fn=no_core)
     page = (here.path / "page.html").read_text()
     assert "cut short" in page and '"step"' not in page
+
+
+def test_a_killed_run_leaves_no_earlier_profile(here):
+    here.run(here.write("script.py", PROLOGUE))
+    # Without a checkpoint at the start, it would give up waiting before the first one.
+    wait = "while '\"step\"' in open('profile.jitscope').read() and time.monotonic() < end: pass"
+    here.write("script.py", f"import os, time\nend = time.monotonic() + 0.8\n{wait}\nos.kill(0, 9)")
+    here.run("script.py", status=-9, start_new_session=True)
+    assert "was killed" in here.warnings()[0]
+
+
+def test_a_page_can_go_to_standard_output_and_outlasts_a_mistyped_module(here):
+    shown = here.run("--html=/dev/stdout", here.write("script.py", PROLOGUE))
+    assert shown.stdout.endswith("</html>\n") and shown.stderr.startswith("Wall time")
+    here.write("page.html", "earlier")
+    here.run("--html=page.html", "-m", "mistyped", status=1)
+    assert (here.path / "page.html").read_text() == "earlier"
 
 
 def test_a_handlers_flags_and_identity_survive(here):

@@ -27,6 +27,7 @@ WallTime computeWallTime(const Profile &P,
       continue;
     BusyTime &Busy = GetBusyTime(*N.Clock);
     Busy.JittedNs += N.SelfNs;
+    Busy.GilWaitNs += N.IsGilWait ? N.SelfNs : 0;
     Busy.Sampled += N.Sampled;
     Busy.IsEstimated |= N.IsSampled && N.Parent && !Forest[*N.Parent].IsJitted;
   }

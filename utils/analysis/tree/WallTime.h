@@ -10,6 +10,8 @@ namespace jitscope {
 struct BusyTime {
   uint64_t CompileNs = 0;
   uint64_t JittedNs = 0;
+  /// The part of that which was spent waiting for the GIL.
+  uint64_t GilWaitNs = 0;
   /// Samples decided where jitted code ends and everything else begins.
   bool IsEstimated = false;
   Evidence Sampled;

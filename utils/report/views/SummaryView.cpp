@@ -82,6 +82,13 @@ static std::string describeCompilations(const Profile &P) {
   return absl::StrJoin(Parts, ", ");
 }
 
+static std::string describeGilWaits(const BusyTime &Busy) {
+  constexpr uint64_t LeastNs = 1'000'000;
+  if (Busy.GilWaitNs < std::max(Busy.JittedNs / 10, LeastNs))
+    return "";
+  return formatShare(Busy.GilWaitNs, Busy.JittedNs) + " is GIL waits";
+}
+
 static Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours) {
   const Profile &P = A.getProfile();
   const WallTime &Time = A.getWallTime();
@@ -107,7 +114,8 @@ static Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours) {
   };
   WriteShare("compiling", Time.Main.CompileNs, Mark::Measured,
              describeCompilations(P));
-  WriteShare("jitted code", Time.Main.JittedNs, getMark(Time.Main), "");
+  WriteShare("jitted code", Time.Main.JittedNs, getMark(Time.Main),
+             describeGilWaits(Time.Main));
   WriteShare("everything else", Time.OtherNs, toMark(Time.Main.IsEstimated),
              "");
 

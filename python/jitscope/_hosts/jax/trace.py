@@ -92,7 +92,8 @@ class Tracer:
         marks.mark_position()
         active.on_move = marks.mark_position
         # Unknown to threading, as the program may join every thread that it lists.
-        _thread.start_new_thread(self._watch, (self._session,))
+        with signals.blocked():
+            _thread.start_new_thread(self._watch, (self._session,))
 
     def _stop(self) -> bytes:
         session, self._session = self._session, None

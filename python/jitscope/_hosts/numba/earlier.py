@@ -4,11 +4,13 @@ Each is compiled again when it is first needed. That reads its globals again, an
 changed. So it is first compiled as it was before, and used only if that gives the original code.
 """
 
+import os
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, starmap
+from threading import get_ident
 from typing import Any
 
 from numba.core.caching import NullCache
@@ -35,8 +37,26 @@ class _Taken:
 
 
 _taken: dict[int, _Taken] = {}
+#: The threads that hold Numba's lock for the moment of a fork.
+_forking: set[int] = set()
 #: While a function is being checked: undoes the changes to dispatchers, which are by id.
 _checking: tuple[ExitStack, set[int]] | None = None
+
+
+def _before_fork() -> None:
+    """A plain run would not be compiling now. A child that inherited the lock would hang."""
+    if _taken:
+        global_compiler_lock._lock.acquire()
+        _forking.add(get_ident())
+
+
+def _after_fork() -> None:
+    with suppress(KeyError):
+        _forking.remove(get_ident())
+        global_compiler_lock._lock.release()
+
+
+os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)
 
 
 def can_take_over(candidate: Any) -> bool:
@@ -151,7 +171,7 @@ def _recompile(dispatcher: Any, original: Any) -> Any:
                 with _as_before_and_detached(contents.get(original.library).options):
                     _detach(dispatcher)
                     check = _compile(dispatcher, arguments, return_type)
-                signals.abandon_if_raised()
+                signals.abandon_if_signalled()
                 if fingerprint.is_same_code(check, original, source):
                     return _compile(dispatcher, arguments, return_type)
             except Exception:
@@ -199,13 +219,16 @@ def _detach(dispatcher: Any) -> None:
 
 def compile_function(original: Original, dispatcher: Any, sig: Any) -> Any:
     # Numba comes here for every function that it needs, and is ready for an exception here.
-    signals.abandon_if_raised()
-    with global_compiler_lock:
-        taken = _taken.get(id(dispatcher))
-        arguments = compilations.parse_arguments(sig)
-        if taken and not _checking and arguments is not None and arguments in taken.pending:
-            _replace(taken, arguments)
-        return compilations.compile_function(original, dispatcher, sig)
+    signals.abandon_if_signalled()
+    for is_impatient in (True, False) if id(dispatcher) in _taken else ():
+        # In this order, so that a handler runs after the lock has been released.
+        with signals.held(is_impatient), global_compiler_lock:
+            taken = _taken.get(id(dispatcher))
+            arguments = compilations.parse_arguments(sig)
+            if taken and not _checking and arguments is not None and arguments in taken.pending:
+                _replace(taken, arguments)
+            break
+    return compilations.compile_function(original, dispatcher, sig)
 
 
 def resolve_call(original: Original, dispatcher: Any, *args: Any) -> Any:

@@ -455,3 +455,16 @@ def test_the_programs_listeners_and_our_compilations_leave_each_other_alone(here
     ]
     assert here.tree()["last"] == 1
     assert here.warnings() == []
+
+
+def test_a_signal_that_the_program_waits_for_reaches_it(here):
+    here.env["OPENBLAS_NUM_THREADS"] = "1"
+    here.profile(
+        """
+        import jax, os, signal, time
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(0.2)
+        print(signal.sigwait({signal.SIGTERM}))
+        """
+    )

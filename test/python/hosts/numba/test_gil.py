@@ -75,6 +75,7 @@ def test_each_way_to_take_the_lock(here):
     assert here.tree() == dict.fromkeys(("returns", "leaves", "launches", "keeps"), 1)
     assert "boxing" not in [row["kind"] for row in here.rows("findings")]
     assert "GIL wait" in here.jitscope("report", "--view=functions").stdout
+    assert "is GIL waits" in here.jitscope("report").stdout
     here.check_times_add_up()
 
     gaps = {row["name"]: row for row in here.rows("gaps")}
