@@ -60,5 +60,5 @@ int main(void) {
 // THREADS: {{^}}1025{{$}}
 // CHECK:      100,000 {{.*}} recursive
 // CHECK-NEXT:  10,000 {{.*}} brief
-// CHECK-NEXT:   3,616 {{.*}} (overflow)
+// CHECK-NEXT:   3,616 (overflow)
 // CHECK: warning: calls past the limits on depth, nodes or functions: 3616

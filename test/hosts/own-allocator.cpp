@@ -40,4 +40,4 @@ int main() {
 // CHECK:     skipped malloc: part of malloc
 // CHECK-NOT: warning:{{.*}}
 
-// CONST: 1 - Value::get() const
+// CONST: 1 Value::get() const
