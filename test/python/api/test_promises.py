@@ -53,6 +53,8 @@ def list_command(here):
     yield from (f"command: export --to {each}" for each in list_choices("export", "--to=?"))
     for view in list_choices("report", "--view=?"):
         yield from (f"json: {view}.{field}" for field in read(here, "version-1", view)["rows"][0])
+    rules = (ROOT / "utils/findings/Rules.def").read_text()
+    yield from (f"json: findings.kind {kind}" for kind in re.findall(r'^RULE.*"(.*)"', rules, re.M))
     both = [FIXTURES / "version-1.jitscope"] * 2
     rows = json.loads(here.jitscope("diff", "--all", "--format=json", *both).stdout)["rows"]
     yield from (f"json: diff.{field}" for field in rows[0])
