@@ -7,9 +7,9 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from jitscope import _hosts
 from jitscope._ffi import runtime
@@ -19,9 +19,32 @@ from jitscope._run import settings, signals
 from jitscope._run.active import Listener
 from jitscope._run.session import Session
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 __all__ = ["Error", "Profile", "load", "profile", "start", "stop"]
 
 _started: list[Profile] = []
+
+
+class _Options(TypedDict, total=False):
+    """Only for users' type checkers, which cannot read schema/Options.def. A test compares them."""
+
+    min_size: int | None
+    include: str | Iterable[str]
+    exclude: str | Iterable[str]
+    blocks: bool
+    lines: bool
+    timeline: bool
+    timeline_size: int | None
+    jax_trace_size: int | None
+    coverage: bool
+    python_functions: bool
+    internals: bool
+    dispatch: bool
+    allocations: bool
+    log_compilations: bool
+    on_compile: Listener | None
 
 
 class Profile:
@@ -129,7 +152,7 @@ def _run_command(*arguments: str, given: bytes = b"") -> bytes:
 
 
 @contextmanager
-def profile(**options: Any) -> Iterator[Profile]:
+def profile(**options: Unpack[_Options]) -> Iterator[Profile]:
     """Profile a with block. The options are those of start()."""
     recorded = _begin(**options)
     try:
@@ -138,7 +161,7 @@ def profile(**options: Any) -> Iterator[Profile]:
         recorded._finish()
 
 
-def start(**options: Any) -> Profile:
+def start(**options: Unpack[_Options]) -> Profile:
     """Profile until stop().
 
     The options are those that "jitscope run --help" lists from --min-size to --log-compilations,

@@ -33,9 +33,11 @@ int __jitscope_begin_run(jitscope_recording *Active, const char *Path,
                          int MayBeCancelled) noexcept {
   return guarded([&] {
     std::shared_ptr<Recording> Found = findRecording(Active);
+    // A child that was forked from a thread exits as that thread returns.
+    Ending AtExit = IsChild ? Ending::Normal : Ending::NativeExit;
     if (Found)
       program::begin(Found, {Path, ShownPath, Page, Command, Quiet != 0,
-                             IsChild != 0, MayBeCancelled != 0});
+                             IsChild != 0, MayBeCancelled != 0, AtExit});
     return Found ? 0 : EINVAL;
   });
 }

@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from distributed import WorkerPlugin
 
@@ -19,6 +19,9 @@ from jitscope._ffi.messages import message
 from jitscope._run import signals
 from jitscope._run.session import Session
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 _CHECKPOINT_SECONDS = 2
 
 #: Workers may share a process with each other or the client, and it must be recorded once.
@@ -26,7 +29,7 @@ _recording: set[tuple[str, int]] = set()
 
 
 @contextmanager
-def profile(client: Any, **options: Any) -> Iterator[_api.Profile]:
+def profile(client: Any, **options: Unpack[_api._Options]) -> Iterator[_api.Profile]:
     """Profile a with block, here and on the workers, those that join meanwhile included.
 
     The options are those of jitscope.start(). The workers' part arrives when the block ends.

@@ -6,6 +6,7 @@ import re
 
 from conftest import ROOT
 
+from jitscope._api import _Options
 from jitscope._ffi import declarations, function, options, runtime
 from jitscope._ffi.messages import message, put_in_words
 
@@ -96,3 +97,10 @@ def test_the_manual_explains_every_record_and_field():
     page = (ROOT / "docs/file-format.md").read_text()
     assert len(names) > 80
     assert [name for name in names if not re.search(f'[`"]{name}[`"]', page)] == []
+
+
+def test_type_checkers_know_every_option():
+    assert set(_Options.__annotations__) == {
+        "on_compile",
+        *(o.keyword for o in options.list_options()),
+    }

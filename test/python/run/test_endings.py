@@ -89,7 +89,7 @@ def test_other_threads_are_halted_while_the_profile_is_saved(here, ending):
     assert ended.returncode in (1, -signal.SIGABRT)
 
 
-@pytest.mark.parametrize("ending", ["os._exit(1)", "os.kill(os.getpid(), signal.SIGTERM)"])
+@pytest.mark.parametrize("ending", ["os.abort()", "os.kill(os.getpid(), signal.SIGTERM)"])
 def test_saving_needs_no_lock_that_a_halted_thread_holds(here, ending):
     """malloc_stats holds the heap's lock while it prints, and this standard error never drains."""
     here.env["MALLOC_ARENA_MAX"] = "1"
