@@ -14,7 +14,7 @@ using enum RoleInfo::Trait;
 
 static constexpr RoleInfo Roles[] = {
 #define ROLE(Name, Number, Key, FoldsInto, Category, Traits)                   \
-  {Role::Name, Key, Role::FoldsInto, Category, Traits},
+  {Role::Name, Role::FoldsInto, Traits, Key, Category},
 #include "schema/Roles.def"
 };
 

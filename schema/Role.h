@@ -32,18 +32,17 @@ struct RoleInfo {
     /// It has been inlined, so it has a time and no count of calls.
     Uncounted = 1 << 7,
     /// It is timed for as long as its caller is. Otherwise samples would have
-    /// to
-    /// divide the two, and the caller's exact time would become an estimate.
+    /// to divide the two, and the caller's exact time would become an estimate.
     TimedWithCaller = 1 << 8
   };
 
   bool has(Trait Wanted) const { return (Traits & Wanted) != 0; }
 
   Role Kind;
-  std::string_view Name;
   Role FoldsInto;
-  const char *TraceCategory;
   unsigned Traits;
+  std::string_view Name;
+  const char *TraceCategory;
 };
 
 /// Each gives Role::Unknown for what Roles.def does not list.

@@ -14,6 +14,7 @@ namespace jitscope::runtime {
 /// While lines are being sampled, this keeps a CPU timer going on each thread
 /// that has run probed code, and finds the lines of their samples. Callers hold
 /// the process's mutex.
+// NOLINTNEXTLINE(misc-multiple-inheritance): both bases are only callbacks.
 class SourceLines final : ThreadObserver, SamplerJob {
 public:
   static SourceLines &get();

@@ -34,6 +34,7 @@ struct State {
 };
 } // namespace
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it is constinit.
 static constinit State Shared;
 
 static bool isAsked() { return Shared.Asked.load().How != Ending::Normal; }

@@ -108,7 +108,7 @@ void end(Cause EndedBy) {
 
   // Without its folder, the parent has ended, and has said that this child had
   // not.
-  if (Error && !(To.IsChild && Error == ENOENT))
+  if (Error && (!To.IsChild || Error != ENOENT))
     Ended->Shown.say({"jitscope: cannot write the profile to ", To.ShownProfile,
                       ": ", strerror(Error), "\n"});
   if (!Profile.empty())

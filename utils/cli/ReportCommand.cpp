@@ -7,8 +7,8 @@
 #include "OutOfMemory.h"
 #include "profile/Reader.h"
 
+#include <cstdio>
 #include <cstdlib>
-#include <fcntl.h>
 #include <iostream>
 #include <unistd.h>
 
@@ -56,8 +56,8 @@ absl::StatusOr<bool> printDiff(const std::string &OldPath,
 absl::Status concludeRun(const ConcludeOptions &Options) {
   dup2(Options.Input, STDIN_FILENO);
   // The program has closed it, and that number may now be one of its own files.
-  if (Options.Loudness == "silent")
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+  if (Options.Loudness == "silent" && !freopen("/dev/null", "w", stderr))
+    return absl::ErrnoToStatus(errno, "/dev/null");
   exitIfOutOfMemory({"the summary of the profile"});
   absl::StatusOr<Profile> P = loadProfile("-");
   if (!P.ok())
