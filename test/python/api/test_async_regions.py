@@ -120,6 +120,12 @@ def test_a_loop_inside_a_task_returns_to_its_region(here):
         here,
         """
         import nest_asyncio2
+        from numba import njit
+
+        # Unlike a region, a jitted call cannot ask which task is running.
+        @njit("f8()")
+        def work():
+            return 1.0
 
         async def cell():
             nest_asyncio2.apply()
