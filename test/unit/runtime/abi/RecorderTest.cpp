@@ -33,6 +33,9 @@ TEST(Recorder, EightThreadsLoseNoCallWhileBeingWatched) {
     std::vector<std::jthread> Threads(8);
     for (std::jthread &T : Threads)
       T = std::jthread(callInner, 500'000);
+    // The first looks may come before any thread has made a call.
+    while (!getTotals(Recording.look()).contains("inner"))
+      std::this_thread::yield();
     for (int I = 0; I < 20; ++I)
       EXPECT_LE(Recording.get("inner").Calls, 4'000'000U);
   }
