@@ -20,7 +20,10 @@ struct Option {
     /// A number of MiB, above 0.
     Size,
     /// Any number of patterns for functions' names.
-    Globs
+    Globs,
+    /// A flag that turns off what is otherwise on. Its name starts with "no-",
+    /// and Python's keyword does not: --no-python is python=False.
+    OffFlag
   };
 
   enum Purpose : uint8_t {
@@ -32,8 +35,13 @@ struct Option {
     PythonRecording,
     /// It changes the code that a Python JIT generates, outside the pass. Code
     /// that was cached without it cannot be used.
-    PythonCode
+    PythonCode,
+    /// It changes how "jitscope run" treats a Python program, so
+    /// jitscope.profile() and the magic do not take it.
+    PythonRun
   };
+
+  bool isFlag() const { return Takes == Flag || Takes == OffFlag; }
 
   const char *Name;
   Value Takes;

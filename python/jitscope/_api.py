@@ -44,6 +44,7 @@ class _Options(TypedDict, total=False):
     dispatch: bool
     allocations: bool
     log_compilations: bool
+    python: bool
     on_compile: Listener | None
 
 
@@ -164,9 +165,9 @@ def profile(**options: Unpack[_Options]) -> Iterator[Profile]:
 def start(**options: Unpack[_Options]) -> Profile:
     """Profile until stop().
 
-    The options are those that "jitscope run --help" lists from --min-size to --log-compilations,
-    as in min_size=0, include="solve_*" and lines=True. on_compile is called as each
-    compilation ends.
+    The options are those that "jitscope run --help" lists from --min-size to --no-python,
+    as in min_size=0, include="solve_*", lines=True and python=False. on_compile is called as
+    each compilation ends.
     """
     recorded = _begin(**options)
     _started.append(recorded)

@@ -46,6 +46,7 @@ static void addOption(CLI::App &Run, const Option &Added, RunOptions &Options) {
   };
   switch (Added.Takes) {
   case Option::Flag:
+  case Option::OffFlag:
     Run.add_flag_callback(Flag, [&Values] { Values = {""}; }, Added.Help);
     break;
   case Option::Count:

@@ -88,7 +88,7 @@ static std::string formatOptions(const RunOptions &Options,
   for (const auto &[Which, Values] : Options.Given)
     for (const std::string &Value : Values)
       if (!Only || Which->IsFor == Only)
-        Parts.push_back(Which->Takes == Option::Flag
+        Parts.push_back(Which->isFlag()
                             ? Which->Name
                             : absl::StrCat(Which->Name, "=", Value));
   return absl::StrJoin(Parts, ";");

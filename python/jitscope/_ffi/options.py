@@ -7,8 +7,8 @@ from typing import NamedTuple
 from jitscope._ffi.declarations import find
 
 # Option::Value and Option::Purpose in schema/Option.h.
-FLAG, COUNT, SIZE, GLOBS = range(4)
-PASS, RECORDING, PYTHON_RECORDING, PYTHON_CODE = range(4)
+FLAG, COUNT, SIZE, GLOBS, OFF_FLAG = range(5)
+PASS, RECORDING, PYTHON_RECORDING, PYTHON_CODE, PYTHON_RUN = range(5)
 
 
 class Option(NamedTuple):
@@ -19,11 +19,12 @@ class Option(NamedTuple):
 
     @property
     def keyword(self) -> str:
-        return self.name.replace("-", "_")
+        return self.name.removeprefix("no-").replace("-", "_")
 
 
 @cache
 def list_options() -> list[Option]:
+    """Return those that jitscope.profile() takes."""
     found = itertools.takewhile(bool, map(find("__jitscope_get_option"), itertools.count()))
-    rows = (pointer.contents for pointer in found)
+    rows = (pointer.contents for pointer in found if pointer.contents.is_for != PYTHON_RUN)
     return [Option(row.name.decode(), row.takes, row.is_for, row.help.decode()) for row in rows]

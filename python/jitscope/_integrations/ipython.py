@@ -12,11 +12,12 @@ from IPython.display import display
 from jitscope import _api
 from jitscope._ffi import runtime
 from jitscope._ffi.errors import Error
-from jitscope._ffi.options import COUNT, FLAG, GLOBS, SIZE, list_options
+from jitscope._ffi.options import COUNT, FLAG, GLOBS, OFF_FLAG, SIZE, list_options
 from jitscope._run import settings
 
 _ARGUMENTS: dict[int, dict[str, Any]] = {
     FLAG: {"action": "store_true"},
+    OFF_FLAG: {"action": "store_false"},
     COUNT: {"type": int, "metavar": "N"},
     SIZE: {"type": int, "metavar": "MIB"},
     GLOBS: {"action": "append", "metavar": "GLOB"},
@@ -31,7 +32,9 @@ def _make_parser() -> argparse.ArgumentParser:
     parser.add_argument("-o", "--output", metavar="FILE", help="also save the profile")
     parser.add_argument("--as", dest="variable", metavar="NAME", help="keep it in this variable")
     for option in list_options():
-        parser.add_argument(f"--{option.name}", help=option.help, **_ARGUMENTS[option.takes])
+        parser.add_argument(
+            f"--{option.name}", dest=option.keyword, help=option.help, **_ARGUMENTS[option.takes]
+        )
     return parser
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from jitscope._ffi.errors import Error
-from jitscope._ffi.options import FLAG, GLOBS, PASS, PYTHON_CODE, SIZE, Option, list_options
+from jitscope._ffi.options import FLAG, GLOBS, OFF_FLAG, PASS, PYTHON_CODE, SIZE, Option, list_options
 
 
 def join(keywords: dict[str, Any]) -> str:
@@ -22,6 +22,8 @@ def _spell(option: Option, value: Any) -> list[str]:
         return []
     if option.takes == FLAG:
         return [option.name] if value else []
+    if option.takes == OFF_FLAG:
+        return [] if value else [option.name]
     if option.takes == SIZE and (type(value) is not int or not 0 < value < 10**9):
         raise Error(f"{option.keyword} needs a whole number of MiB, not {value!r}")
     values = value if option.takes == GLOBS and not isinstance(value, str) else [value]
