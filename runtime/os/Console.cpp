@@ -2,6 +2,7 @@
 
 #include "runtime/os/Console.h"
 
+#include <algorithm>
 #include <cstring>
 #include <fcntl.h>
 #include <spawn.h>
@@ -15,6 +16,27 @@ void Console::say(std::initializer_list<std::string_view> Texts) const {
   for (std::string_view Text : Texts)
     if (writeAll(STDERR_FILENO, Text) != 0)
       return;
+}
+
+static std::string quoteForShell(const std::string &Text) {
+  if (std::ranges::all_of(Text, [](unsigned char C) {
+        return isalnum(C) || strchr("._-/", C);
+      }))
+    return Text;
+  std::string Quoted = "'";
+  for (char C : Text)
+    Quoted += C == '\'' ? std::string("'\\''") : std::string(1, C);
+  return Quoted + "'";
+}
+
+void Console::saySaved(const std::string &Path) const {
+  say({"\nSaved. For more: jitscope report ", quoteForShell(Path),
+       " --view tree\n"});
+}
+
+void Console::sayNotSaved(std::string_view Path, int Error) const {
+  say({"jitscope: cannot write the profile to ", Path, ": ", strerror(Error),
+       "\n"});
 }
 
 void Console::conclude(const std::string &Command, std::string_view Profile,

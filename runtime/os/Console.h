@@ -20,6 +20,10 @@ public:
   /// A signal handler may call this.
   void say(std::initializer_list<std::string_view> Texts) const;
 
+  /// What became of a run's profile. \p Error is an errno value.
+  void saySaved(const std::string &Path) const;
+  void sayNotSaved(std::string_view Path, int Error) const;
+
   /// Has the jitscope command at \p Command print the summary of \p Profile,
   /// unless \p Quiet, and write its page to \p Page, unless that is empty.
   void conclude(const std::string &Command, std::string_view Profile,

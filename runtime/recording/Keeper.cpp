@@ -4,8 +4,10 @@
 #include "runtime/os/AtomicFile.h"
 #include "runtime/os/Clock.h"
 #include "runtime/os/SignalScopes.h"
+#include "runtime/os/StatusLine.h"
 #include "runtime/os/System.h"
 #include "runtime/process/Process.h"
+#include "runtime/recording/CompileStatus.h"
 
 #include <thread>
 #include <unistd.h>
@@ -62,6 +64,8 @@ static bool shouldEnd() {
   }
   if (Shared.Kept && !Shared.Pauses && !Own.LiveThreads.empty())
     return false;
+  // Before the flag is cleared, since the process may end straight after that.
+  status_line::hide();
   Shared.IsRunning = false;
   return true;
 }
@@ -71,10 +75,13 @@ static void keepSaving() {
   Shared.ThreadId = getThreadId();
   nameThisThread("jitscope-save");
   useOwnDescriptors();
+  bool MayShowStatus = Shared.Wanted.ShowsStatus;
   while (!shouldEnd()) {
     const Recording *Kept = Shared.Kept;
     uint64_t StartNs = now();
     if (Cause Asked = Shared.Asked; Kept && Asked.How != Ending::Normal) {
+      status_line::hide();
+      MayShowStatus = false;
       Shared.Error = save(*Kept, Asked);
       // The process is about to end, and must not leave a checkpoint instead.
       Shared.NextCheckpointNs = now() + (3 * Second);
@@ -83,6 +90,10 @@ static void keepSaving() {
       save(*Kept, Ending::Checkpoint);
       Shared.NextCheckpointNs =
           StartNs + std::max(3 * Second, 10 * (now() - StartNs));
+    } else if (MayShowStatus) {
+      updateCompileStatus();
+      Shared.Wake.waitUntil(
+          std::min(Shared.NextCheckpointNs, now() + status_line::IntervalNs));
     } else {
       Shared.Wake.waitUntil(Shared.NextCheckpointNs);
     }

@@ -19,6 +19,9 @@ namespace jitscope::runtime::keeper {
 struct Plan {
   /// A child that was forked from a thread is saved when its last thread ends.
   bool IsChild = false;
+  /// The same thread keeps the terminal's status line up to date, so that it is
+  /// gone before the program forks, crashes or ends.
+  bool ShowsStatus = false;
   uint64_t FirstCheckpointAfterNs = 1'000'000'000;
   void (*BeforeEachSave)() = nullptr;
 };

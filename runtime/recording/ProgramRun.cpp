@@ -2,13 +2,13 @@
 
 #include "runtime/recording/ProgramRun.h"
 #include "runtime/os/AtomicFile.h"
+#include "runtime/os/StatusLine.h"
 #include "runtime/os/StopTheWorld.h"
 #include "runtime/process/Guarded.h"
 #include "runtime/recording/Crashes.h"
 #include "runtime/recording/Keeper.h"
 #include "schema/Message.h"
 
-#include <algorithm>
 #include <cstring>
 
 namespace jitscope::runtime::program {
@@ -55,7 +55,9 @@ void begin(std::shared_ptr<Recording> Recorded, Outputs Wanted) {
     withdrawPage();
   if (Begun->IsToStream)
     return;
-  keeper::Plan Plan{.IsChild = To.IsChild, .BeforeEachSave = withdrawPage};
+  keeper::Plan Plan{.IsChild = To.IsChild,
+                    .ShowsStatus = !To.Quiet && status_line::prepare(),
+                    .BeforeEachSave = withdrawPage};
   // After SIGKILL, an earlier run's profile would pass for this one's too.
   if (std::error_code Missing;
       !To.MayBeCancelled && !To.IsChild && exists(To.Profile, Missing))
@@ -83,17 +85,6 @@ static int save(const Run &Ended, Cause EndedBy, std::string &Profile) {
   }
 }
 
-static std::string quoteForShell(const std::string &Text) {
-  if (std::ranges::all_of(Text, [](unsigned char C) {
-        return isalnum(C) || strchr("._-/", C);
-      }))
-    return Text;
-  std::string Quoted = "'";
-  for (char C : Text)
-    Quoted += C == '\'' ? std::string("'\\''") : std::string(1, C);
-  return Quoted + "'";
-}
-
 void end(Cause EndedBy) {
   Run *Ended = CurrentRun;
   if (!Ended || Ended->Owner != getpid() || !CurrentRun.exchange(nullptr))
@@ -106,16 +97,14 @@ void end(Cause EndedBy) {
       Ended->IsToStream ? Save() : keeper::finish(*Ended->Recorded, Save);
   Ended->Recorded->removeChildren();
 
-  // Without its folder, the parent has ended, and has said that this child had
-  // not.
-  if (Error && (!To.IsChild || Error != ENOENT))
-    Ended->Shown.say({"jitscope: cannot write the profile to ", To.ShownProfile,
-                      ": ", strerror(Error), "\n"});
+  // A child's standard error may be part of its results. Its parent finds the
+  // file unfinished, and warns of that.
+  if (Error && !To.IsChild)
+    Ended->Shown.sayNotSaved(To.ShownProfile, Error);
   if (!Profile.empty())
     Ended->Shown.conclude(To.Command, Profile, To.Quiet, To.Page);
   if (!Error && !To.Quiet && !Ended->IsToStream)
-    Ended->Shown.say({"\nSaved. For more: jitscope report ",
-                      quoteForShell(To.ShownProfile), " --view tree\n"});
+    Ended->Shown.saySaved(To.ShownProfile);
 }
 
 void cancel() {
