@@ -18,4 +18,7 @@ if(SKBUILD_SCRIPTS_DIR)
     DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT runtime)
   install(FILES python/jitscope/_bootstrap/sitecustomize.py
     DESTINATION ${SKBUILD_DATA_DIR}/share/jitscope COMPONENT runtime)
+  # That module reads this, to tell whether a child's Python has the same jitscope as its parent.
+  file(WRITE ${PROJECT_BINARY_DIR}/version ${PROJECT_VERSION})
+  install(FILES ${PROJECT_BINARY_DIR}/version DESTINATION . COMPONENT runtime)
 endif()

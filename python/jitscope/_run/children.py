@@ -40,6 +40,10 @@ class Follower:
 
     options: str
 
+    def get_folder(self) -> str:
+        """Return the folder in which children keep their profiles, or nothing."""
+        raise NotImplementedError
+
     def make_file(self, suffix: str = "") -> str:
         """Return the path of a child's profile, or nothing. The file's name has the suffix too."""
         raise NotImplementedError

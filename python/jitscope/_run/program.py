@@ -13,25 +13,49 @@ from typing import Any
 from jitscope._ffi import runtime
 from jitscope._ffi.messages import message
 from jitscope._ffi.runtime import Outputs
-from jitscope._run import children, hosts, import_hook, signals, stand_in
+from jitscope._run import children, hosts, import_hook, settings, signals, stand_in, subprocesses
 from jitscope._run.session import Session
 
+#: The command of a fork or a pool's worker, whose own command line says nothing of use.
+_COPY = "a child process"
 
-def profile_until_exit(outputs: Outputs, options: str) -> None:
-    run = _Run(options, os.path.dirname(outputs.path))
+
+def profile_until_exit(outputs: Outputs, options: str, command: str) -> None:
+    run = _Run(options, os.path.dirname(outputs.path), command)
     run.begin(outputs._replace(may_be_cancelled=run.runs_module))
     _take_over_exits(run)
 
 
 def profile_worker(path: str, options: str) -> None:
-    run = _Run(options, "")
+    # Its pool has started it through subprocess, so it is being profiled already.
+    if children.follower:
+        return
+    run = _Run(options, "", _COPY)
     os.rename(path + children.PENDING, path)
     run.become_child(path)
     _take_over_exits(run)
 
 
+def profile_child(folder: str, options: str) -> None:
+    """This raises before it has changed anything if the run has ended, and its folder is gone."""
+    path = os.path.join(folder, _name_file())
+    os.mknod(path, 0o600)
+    try:
+        run = _Run(options, "", " ".join(sys.orig_argv[1:]))
+    except Exception:
+        # Its Numba may be unsupported. An empty file would mean that this child had been killed.
+        os.unlink(path)
+        raise
+    run.become_child(path)
+    _take_over_exits(run)
+
+
+def _name_file() -> str:
+    return f"{time.monotonic_ns():020}-{os.urandom(4).hex()}.jitscope"
+
+
 class _Run(children.Follower):
-    def __init__(self, options: str, output_folder: str) -> None:
+    def __init__(self, options: str, output_folder: str, command: str) -> None:
         self.options = options
         #: Where children keep their profiles. It is made for the first.
         self._folder = ""
@@ -43,25 +67,37 @@ class _Run(children.Follower):
         #: The process whose run has not ended yet.
         self._pid = os.getpid()
         self.runs_module = sys.argv[0] == "-m"
-        self._session = Session(options, " ".join(sys.orig_argv[1:]))
+        self._session = Session(options, command)
         self._session.follows_children = True
 
     def begin(self, outputs: Outputs) -> None:
         self._session.recording.begin_run(outputs)
 
-    def make_file(self, suffix: str = "") -> str:
+    def get_folder(self) -> str:
         if self._pid != os.getpid():
             return ""
-        name = f"{time.monotonic_ns():020}-{os.urandom(4).hex()}.jitscope"
         with signals.held(), self._folder_lock:
             try:
-                path = os.path.join(self._folder or self._make_folder(), name)
+                return self._folder or self._make_folder()
+            except OSError as error:
+                self._warn_of_no_file(error)
+                return ""
+
+    def make_file(self, suffix: str = "") -> str:
+        if not (folder := self.get_folder()):
+            return ""
+        path = os.path.join(folder, _name_file())
+        with signals.held():
+            try:
                 os.mknod(path + suffix, 0o600)
             except OSError as error:
-                place = os.path.dirname(error.filename or self._folder)
-                self._session.recording.warn(message("no_file_for_child", place, error.strerror))
+                self._warn_of_no_file(error)
                 return ""
         return path
+
+    def _warn_of_no_file(self, error: OSError) -> None:
+        place = os.path.dirname(error.filename or self._folder)
+        self._session.recording.warn(message("no_file_for_child", place, error.strerror))
 
     def _make_folder(self) -> str:
         # No tempfile module: by now, an import could find a file of the program's instead.
@@ -87,12 +123,12 @@ class _Run(children.Follower):
         with suppress(Exception):
             if path:
                 self._session.restart_after_fork()
+                self._session.recording.set_property("command", _COPY)
                 self.become_child(path)
 
     def become_child(self, path: str) -> None:
         self._folder = os.path.dirname(path)
         self._is_child, self._pid = True, os.getpid()
-        self._session.recording.set_property("command", "a child process")
         self._session.recording.set_property("parent", str(os.getppid()))
         self.begin(Outputs(path, path, is_child=True))
 
@@ -149,7 +185,9 @@ def _take_over_exits(run: _Run) -> None:
     stand_in.replace(_signal, "signal", _set_handler)
     faulthandler = sys.modules.get("faulthandler")
     runtime.catch_signals(bool(faulthandler and faulthandler.is_enabled()))
-    children.follow(run)
+    if not settings.has(run.options, "no-children"):
+        children.follow(run)
+        subprocesses.follow()
 
 
 def _save_and_execute(original: Any, *args: Any, **kwargs: Any) -> Any:

@@ -3,7 +3,16 @@
 from typing import Any
 
 from jitscope._ffi.errors import Error
-from jitscope._ffi.options import FLAG, GLOBS, OFF_FLAG, PASS, PYTHON_CODE, SIZE, Option, list_options
+from jitscope._ffi.options import (
+    FLAG,
+    GLOBS,
+    OFF_FLAG,
+    PASS,
+    PYTHON_CODE,
+    SIZE,
+    Option,
+    list_options,
+)
 
 
 def join(keywords: dict[str, Any]) -> str:

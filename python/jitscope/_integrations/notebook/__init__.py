@@ -1,0 +1,1 @@
+"""jitscope run notebook.ipynb."""
