@@ -1,6 +1,6 @@
 add_executable(jitscope
-  ExportCommand.cpp Installation.cpp Main.cpp OutOfMemory.cpp OutputFile.cpp
-  ReportCommand.cpp RunCommand.cpp)
+  ChildCommand.cpp Environment.cpp ExportCommand.cpp Installation.cpp Main.cpp OutOfMemory.cpp
+  OutputFile.cpp Program.cpp Progress.cpp ReportCommand.cpp RunCommand.cpp Supervisor.cpp)
 target_link_libraries(jitscope PRIVATE jitscope_export jitscope_page jitscope_runtime_os CLI11::CLI11)
 target_compile_definitions(jitscope PRIVATE JITSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_options(jitscope PRIVATE LINKER:--as-needed)

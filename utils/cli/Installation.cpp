@@ -65,14 +65,17 @@ absl::Status handOverToLauncher(char **Arguments, absl::Status IfNone) {
   return execute(std::move(Command));
 }
 
-absl::Status execute(std::vector<std::string> Command) {
+absl::Status execute(std::vector<std::string> Command, std::string Path) {
+  if (Path.empty())
+    Path = Command[0];
   std::vector<char *> Arguments;
   Arguments.reserve(Command.size() + 1);
   for (std::string &Argument : Command)
     Arguments.push_back(Argument.data());
   Arguments.push_back(nullptr);
-  execv(Arguments[0], Arguments.data());
-  return absl::InvalidArgumentError("cannot start " + Command[0] + ": " +
+  // Like a shell, and unlike execv, this runs a script that has no "#!".
+  execvp(Path.c_str(), Arguments.data());
+  return absl::InvalidArgumentError("cannot start " + Path + ": " +
                                     std::strerror(errno));
 }
 

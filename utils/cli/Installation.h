@@ -34,8 +34,9 @@ std::optional<Python> findPython();
 /// package's copy of the command, and tells it what findPython could not find.
 absl::Status handOverToLauncher(char **Arguments, absl::Status IfNone);
 
-/// Replaces this process. Returns only if that fails.
-absl::Status execute(std::vector<std::string> Command);
+/// Replaces this process. Returns only if that fails. Without \p Path, the
+/// file to execute is the command's first word.
+absl::Status execute(std::vector<std::string> Command, std::string Path = "");
 
 } // namespace jitscope
 

@@ -1,12 +1,17 @@
 //===- Main.cpp - The command line ----------------------------------------===//
 
 #include "ExportCommand.h"
+#include "Program.h"
+#include "Progress.h"
 #include "ReportCommand.h"
 #include "RunCommand.h"
 
 #include "schema/Option.h"
+#include "text/Units.h"
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 #include <CLI/CLI.hpp>
 #include <iostream>
@@ -85,6 +90,9 @@ static CLI::App *addRunCommand(CLI::App &App, RunOptions &Options) {
       "The program comes after the options, and takes all that follows it:\n"
       "  jitscope run [OPTIONS] script.py [ARGS...]\n"
       "  jitscope run [OPTIONS] -m module [ARGS...]\n"
+      "  jitscope run [OPTIONS] -c CODE [ARGS...]\n"
+      "  jitscope run [OPTIONS] notebook.ipynb\n"
+      "  jitscope run [OPTIONS] COMMAND [ARGS...]    such as pytest or python\n"
       "  jitscope run [OPTIONS] [--entry NAME] module.ll|.bc [ARGS...]\n\n"
       "Its standard output and exit status are left alone. The summary goes "
       "to\nstandard error.");
@@ -204,7 +212,8 @@ static std::vector<std::string> takeProgram(std::vector<std::string> &Arguments,
       Start = Arguments.erase(Start);
       break;
     }
-    if (!Start->starts_with('-') || Start->starts_with("-m") || *Start == "-")
+    if (!Start->starts_with('-') || Start->starts_with("-m") ||
+        Start->starts_with("-c") || *Start == "-")
       break;
     const CLI::Option *Option = Run.get_option_no_throw(*Start);
     if (Option && Option->get_expected_min() > 0 &&
@@ -214,6 +223,38 @@ static std::vector<std::string> takeProgram(std::vector<std::string> &Arguments,
   std::vector<std::string> Program(Start, Arguments.end());
   Arguments.erase(Start, Arguments.end());
   return Program;
+}
+
+/// Whether the user has left out "run", as in "jitscope script.py".
+static bool leavesOutRun(const std::vector<std::string> &Arguments,
+                         const CLI::App &App) {
+  auto IsFirst = [&](const CLI::App *Each) {
+    return Each->check_name(Arguments[0]);
+  };
+  return !Arguments.empty() && !App.get_option_no_throw(Arguments[0]) &&
+         App.get_subcommands(IsFirst).empty();
+}
+
+/// Without "run", a word such as "view" or "top" is more likely a guess at one
+/// of our commands than a program to profile, even if the PATH has one.
+static absl::Status checkIsProgram(const std::vector<std::string> &Words,
+                                   const CLI::App &App) {
+  absl::StatusOr<Program> Found = findProgram(Words);
+  bool IsOnPath = Found.ok() && Found->Is == Program::OtherCommand &&
+                  Words[0].find('/') == std::string::npos;
+  if (!IsOnPath && !absl::IsNotFound(Found.status()))
+    return absl::OkStatus();
+  std::vector<std::string> Names;
+  for (const CLI::App *Each : App.get_subcommands({}))
+    if (!Each->get_group().empty())
+      Names.push_back(Each->get_name());
+  if (std::ranges::count(Names, Words[0]))
+    return absl::InvalidArgumentError("the options go after " + Words[0]);
+  return absl::InvalidArgumentError(absl::StrCat(
+      "'", Words[0],
+      "' is neither a file nor one of jitscope's commands, which are ",
+      absl::StrJoin(Names, ", "),
+      IsOnPath ? ". To profile that program: jitscope run " + Words[0] : ""));
 }
 
 static int runCommandLine(int Count, char **CommandLine) {
@@ -239,8 +280,15 @@ static int runCommandLine(int Count, char **CommandLine) {
              "  jitscope run script.py\n"
              "  jitscope report profile.jitscope --view tree");
 
+  bool IsRunImplied = leavesOutRun(Arguments, App);
+  if (IsRunImplied)
+    Arguments.insert(Arguments.begin(), "run");
   if (!Arguments.empty() && Arguments[0] == "run")
     Running.Program = takeProgram(Arguments, *Run);
+  if (IsRunImplied)
+    if (absl::Status Checked = checkIsProgram(Running.Program, App);
+        !Checked.ok())
+      return fail(std::string(Checked.message()));
   try {
     // The parser takes its arguments from the back.
     std::ranges::reverse(Arguments);
@@ -256,6 +304,16 @@ static int runCommandLine(int Count, char **CommandLine) {
   }
 
   std::ios::sync_with_stdio(false);
+  std::optional<Progress> Shown;
+  if (Merge->parsed())
+    Shown.emplace("merging " + formatCount(MergedPaths.size(), "profile"));
+  else if (Concluding.Loudness == "summary")
+    Shown.emplace("reading the profile");
+  else if (Diff->parsed())
+    Shown.emplace("reading " + OldPath + " and " + ProfilePath);
+  else if (!Run->parsed() && !Conclude->parsed())
+    Shown.emplace("reading " +
+                  (ProfilePath == "-" ? "standard input" : ProfilePath));
   if (Diff->parsed()) {
     absl::StatusOr<bool> HasGrown = printDiff(OldPath, ProfilePath, Diffing);
     return HasGrown.ok() ? int(*HasGrown)

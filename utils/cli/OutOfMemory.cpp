@@ -1,6 +1,7 @@
 //===- OutOfMemory.cpp - What to say when memory runs out -----------------===//
 
 #include "OutOfMemory.h"
+#include "runtime/os/StatusLine.h"
 #include "text/Text.h"
 
 #include "absl/strings/str_cat.h"
@@ -36,6 +37,7 @@ void exitIfOutOfMemory(const std::vector<std::string> &Paths) {
   Message = absl::StrCat("jitscope: ", Names, ": out of memory at ",
                          describeLimits(), "\n");
   std::set_new_handler([] {
+    runtime::status_line::hide();
     std::fputs(Message.c_str(), stderr);
     std::_Exit(2);
   });

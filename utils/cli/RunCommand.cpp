@@ -1,56 +1,29 @@
 //===- RunCommand.cpp - jitscope run --------------------------------------===//
 
 #include "RunCommand.h"
+#include "Environment.h"
 #include "Installation.h"
 #include "OutputFile.h"
+#include "Supervisor.h"
 
 #include "runtime/os/OutputPath.h"
 
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
-#include <cstring>
 #include <filesystem>
-#include <sys/resource.h>
-#include <unistd.h>
 
 namespace fs = std::filesystem;
 
 namespace jitscope {
 
-static absl::Status systemError(const std::string &What, int Error = errno) {
-  return absl::InvalidArgumentError(What + ": " + std::strerror(Error));
-}
-
-static absl::Status checkProgram(const RunOptions &Options) {
-  const std::vector<std::string> &Program = Options.Program;
-  if (Program.empty() || (Program.size() == 1 && Program[0] == "-m"))
-    return absl::InvalidArgumentError(
-        "nothing to run: give a script, a .ll or .bc file, or -m and a module");
-  if (Program[0].starts_with('-'))
-    return absl::OkStatus();
-  if (access(Program[0].c_str(), R_OK) != 0)
-    return systemError("cannot run " + Program[0]);
-  return absl::OkStatus();
-}
-
-namespace {
-/// With their placeholders filled in.
-struct OutputPaths {
-  std::string Profile;
-  /// As the user gave it, unless it had placeholders.
-  std::string ShownProfile;
-  std::string Page;
-};
-} // namespace
-
 /// The program takes this process's place, so it has the same {pid}.
-static absl::StatusOr<OutputPaths> resolveOutputs(const RunOptions &Options) {
+static absl::StatusOr<RunOutputs> resolveOutputs(const RunOptions &Options,
+                                                 const Program &Found) {
   if (Options.Output.empty())
     return absl::InvalidArgumentError("-o needs a file name");
-  OutputPaths Paths;
+  RunOutputs Paths{.Quiet = Options.Quiet};
   try {
     Paths.Profile = runtime::resolveOutputPath(Options.Output, "the profile");
     if (!Options.Page.empty())
@@ -61,11 +34,14 @@ static absl::StatusOr<OutputPaths> resolveOutputs(const RunOptions &Options) {
   bool HasPlaceholder = Options.Output.find('{') != std::string::npos;
   Paths.ShownProfile = HasPlaceholder ? Paths.Profile : Options.Output;
 
-  const std::string &Program = Options.Program[0];
-  absl::Status Safe = checkNotInput(Paths.Profile, "the profile", {Program});
-  if (!Paths.Page.empty())
-    Safe.Update(
-        checkNotInput(Paths.Page, "the page", {Program, Paths.Profile}));
+  std::vector<std::string> Inputs = {Found.Words[0], Found.Path};
+  // In "python script.py", the script is only an argument.
+  for (const std::string &Word : Found.Words)
+    if (!Found.Path.empty() && Word.ends_with(".py"))
+      Inputs.push_back(Word);
+  absl::Status Safe = checkNotInput(Paths.Profile, "the profile", Inputs);
+  Inputs.push_back(Paths.Profile);
+  Safe.Update(checkNotInput(Paths.Page, "the page", Inputs));
   if (!Safe.ok())
     return Safe;
   return Paths;
@@ -94,17 +70,6 @@ static std::string formatOptions(const RunOptions &Options,
   return absl::StrJoin(Parts, ";");
 }
 
-/// A probed frame is larger, and a recursion that fits must go on fitting. New
-/// threads take their default from this limit too.
-static void doubleStackLimit() {
-  rlimit Stack;
-  if (getrlimit(RLIMIT_STACK, &Stack) != 0 ||
-      Stack.rlim_cur >= RLIM_INFINITY / 2)
-    return;
-  Stack.rlim_cur = std::min(2 * Stack.rlim_cur, Stack.rlim_max);
-  setrlimit(RLIMIT_STACK, &Stack);
-}
-
 static absl::Status start(std::vector<std::string> Command,
                           const std::vector<std::string> &Program) {
   Command.insert(Command.end(), Program.begin(), Program.end());
@@ -112,11 +77,8 @@ static absl::Status start(std::vector<std::string> Command,
   return execute(std::move(Command));
 }
 
-/// Python itself runs the script, with the user's own command line, so nothing
-/// about the run is imitated. A sitecustomize module starts the profiler, from
-/// the variables set here, and puts the environment back as it was.
-static absl::Status runPython(const RunOptions &Options,
-                              const OutputPaths &Paths) {
+static absl::Status runPython(const RunOptions &Options, const Program &Target,
+                              const RunOutputs &Paths) {
   if (!Options.Entry.empty())
     return absl::InvalidArgumentError("--entry is for a .ll or .bc file");
   std::optional<Python> Found = findPython();
@@ -127,30 +89,30 @@ static absl::Status runPython(const RunOptions &Options,
             "to run Python, use the jitscope command that pip installs, or "
             "python -m jitscope"));
 
-  std::string SearchPath = Found->Bootstrap;
-  if (const char *Original = getenv("PYTHONPATH")) {
-    // An empty entry would mean the current directory.
-    if (*Original)
-      absl::StrAppend(&SearchPath, ":", Original);
-    setenv("_JITSCOPE_PYTHONPATH", Original, 1);
+  if (absl::Status Checked = checkCanRecord(Target); !Checked.ok())
+    return Checked;
+  removeOurVariables();
+  if (Target.Is == Program::OtherCommand)
+    return supervise(Target, Paths, Found->Bootstrap, formatOptions(Options));
+
+  std::map<std::string, std::string> Settings = {
+      {"OUTPUT", Paths.Profile},
+      {"SHOWN_OUTPUT", Paths.ShownProfile},
+      {"OPTIONS", formatOptions(Options)},
+      {"PAGE", Paths.Page},
+      {"QUIET", Options.Quiet ? "1" : ""}};
+  if (Target.Is == Program::Notebook) {
+    Settings["NOTEBOOK"] = "1";
+    Found->Command.insert(Found->Command.end(), {"-m", "jitscope._notebook"});
   }
-  setenv("PYTHONPATH", SearchPath.c_str(), 1);
-  setenv("_JITSCOPE_BOOTSTRAP", Found->Bootstrap.c_str(), 1);
-  setenv("_JITSCOPE_OUTPUT", Paths.Profile.c_str(), 1);
-  setenv("_JITSCOPE_SHOWN_OUTPUT", Paths.ShownProfile.c_str(), 1);
-  setenv("_JITSCOPE_OPTIONS", formatOptions(Options).c_str(), 1);
-  setenv("_JITSCOPE_PAGE", Paths.Page.c_str(), 1);
-  setenv("_JITSCOPE_QUIET", Options.Quiet ? "1" : "", 1);
-  return start(Found->Command, Options.Program);
+  askPythonToProfile(Found->Bootstrap, Settings);
+  if (Target.Is != Program::PythonCommand)
+    return start(Found->Command, Target.Words);
+  doubleStackLimit();
+  return execute(Target.Words, Target.Path);
 }
 
-static bool isIR(const fs::path &Program) {
-  std::string Extension = absl::AsciiStrToLower(Program.extension().string());
-  return !Program.string().starts_with('-') &&
-         (Extension == ".ll" || Extension == ".bc");
-}
-
-static absl::Status runIR(const RunOptions &Options, const OutputPaths &Paths) {
+static absl::Status runIR(const RunOptions &Options, const RunOutputs &Paths) {
   for (const auto &[Which, Values] : Options.Given)
     if (!Values.empty() && Which->IsFor != Option::Pass &&
         Which->IsFor != Option::Recording)
@@ -162,8 +124,7 @@ static absl::Status runIR(const RunOptions &Options, const OutputPaths &Paths) {
         Options.CommandLine,
         absl::FailedPreconditionError(
             "this jitscope was built without LLVM, so it cannot run IR"));
-  unsetenv("_JITSCOPE_PYTHON");
-  unsetenv("_JITSCOPE_BOOTSTRAP");
+  removeOurVariables();
   return start({*Runner, Paths.Profile, Paths.ShownProfile, Paths.Page,
                 Options.Quiet ? "1" : "", formatOptions(Options, Option::Pass),
                 formatOptions(Options, Option::Recording), Options.Entry},
@@ -171,14 +132,16 @@ static absl::Status runIR(const RunOptions &Options, const OutputPaths &Paths) {
 }
 
 absl::Status runProgram(const RunOptions &Options) {
-  for (const absl::Status &Check : {checkProgram(Options), checkGlobs(Options)})
-    if (!Check.ok())
-      return Check;
-  absl::StatusOr<OutputPaths> Paths = resolveOutputs(Options);
+  absl::StatusOr<Program> Target = findProgram(Options.Program);
+  if (!Target.ok())
+    return Target.status();
+  if (absl::Status Checked = checkGlobs(Options); !Checked.ok())
+    return Checked;
+  absl::StatusOr<RunOutputs> Paths = resolveOutputs(Options, *Target);
   if (!Paths.ok())
     return Paths.status();
-  return isIR(Options.Program[0]) ? runIR(Options, *Paths)
-                                  : runPython(Options, *Paths);
+  return Target->Is == Program::IR ? runIR(Options, *Paths)
+                                   : runPython(Options, *Target, *Paths);
 }
 
 } // namespace jitscope

@@ -22,14 +22,14 @@ struct RunOptions {
   std::map<const Option *, std::vector<std::string>> Given;
   std::string Entry;
   bool Quiet = false;
-  /// A script, a file of IR, or "-m" and a module, and then the program's own
-  /// arguments.
+  /// A file, a command, "-m" and a module, or "-c" and code, and then the
+  /// program's own arguments.
   std::vector<std::string> Program;
   /// All of it, as main received it.
   char **CommandLine = nullptr;
 };
 
-/// Replaces this process with the program. Returns only if that fails.
+/// This process ends as the program does. Returns only if that cannot start.
 absl::Status runProgram(const RunOptions &Options);
 
 } // namespace jitscope

@@ -1,0 +1,165 @@
+//===- Supervisor.cpp - Profiling a command that is not our Python --------===//
+
+#include "Supervisor.h"
+#include "ChildCommand.h"
+#include "Environment.h"
+#include "Progress.h"
+
+#include "profile/Merge.h"
+#include "runtime/os/AtomicFile.h"
+#include "runtime/os/Console.h"
+#include "runtime/os/Folder.h"
+#include "schema/Ending.h"
+#include "schema/Records.h"
+#include "text/Text.h"
+
+#include "absl/strings/str_format.h"
+
+#include <sstream>
+
+namespace fs = std::filesystem;
+
+namespace jitscope {
+
+static absl::StatusOr<fs::path> makePrivateFolder(const RunOutputs &To) {
+  const char *Chosen = getenv("TMPDIR");
+  for (const fs::path &Place : {fs::path(Chosen && *Chosen ? Chosen : "/tmp"),
+                                fs::path(To.Profile).parent_path()})
+    if (std::string Name = absolute(Place) / "jitscope-XXXXXX";
+        mkdtemp(Name.data()))
+      return Name;
+  return absl::ErrnoToStatus(errno, "cannot make a temporary folder");
+}
+
+/// Returns one profile of all those in \p Folder, or nothing if it has none.
+static absl::StatusOr<std::string> joinProfiles(const fs::path &Folder) {
+  Merger All;
+  absl::Status Added;
+  size_t Files = 0;
+  // A process's file is empty until its first checkpoint. This stands in for
+  // it, so that the reports warn of what is missing.
+  fs::path Unsaved = Folder / "unsaved";
+  runtime::writeAtomically(
+      Unsaved, absl::StrFormat(
+                   "{\"%s\":\"%s\",\"%s\":%d}\n"
+                   "{\"%s\":\"%s\",\"%s\":\"%s\",\"%s\":%d}\n{\"%s\":\"%s\"}\n",
+                   field::Format, FormatName, field::Version, NewestVersion,
+                   field::Type, record::Process, field::Incomplete,
+                   EndingNames[size_t(Ending::Checkpoint)],
+                   // Last, as a summary is about the earliest process.
+                   field::StartUnixNs, INT64_MAX, field::Type, record::End));
+  runtime::forEachName(Folder.c_str(), [&](std::string_view Name) {
+    if (!Name.ends_with(".jitscope"))
+      return;
+    std::error_code Missing;
+    fs::path File = Folder / Name;
+    Added.Update(All.add(is_empty(File, Missing) ? Unsaved : File));
+    ++Files;
+  });
+  std::ostringstream Joined;
+  if (Added.ok() && Files)
+    Added = All.write(Joined).status();
+  if (!Added.ok())
+    return Added;
+  return std::move(Joined).str();
+}
+
+/// A process that is still running can add nothing to a folder that has moved.
+static absl::StatusOr<std::string> takeProfiles(const fs::path &Folder,
+                                                bool Quiet) {
+  std::optional<Progress> Shown;
+  if (!Quiet)
+    Shown.emplace("merging the processes' profiles");
+  std::error_code Failure;
+  fs::path Closed = Folder.string() + "-ended";
+  rename(Folder, Closed, Failure);
+  if (Failure)
+    return absl::DataLossError(Folder.string() + ": " + Failure.message());
+  absl::StatusOr<std::string> Joined = joinProfiles(Closed);
+  remove_all(Closed, Failure);
+  return Joined;
+}
+
+namespace {
+/// A file at one of the run's outputs, from before the run.
+class EarlierFile {
+public:
+  explicit EarlierFile(std::string Path)
+      : Path(std::move(Path)), Written(readTime()) {}
+
+  bool hasChanged() const { return readTime() != Written; }
+
+  /// It would pass for this run's, yet it may be all that the user has.
+  void setAside(const runtime::Console &Shown) const {
+    if (Written && !hasChanged() &&
+        rename(Path.c_str(), (Path + ".old").c_str()) == 0)
+      Shown.say({"jitscope: an earlier run's ",
+                 escapeControls(fs::path(Path).filename()), " is now ",
+                 escapeControls(Path), ".old\n"});
+  }
+
+private:
+  std::optional<fs::file_time_type> readTime() const {
+    std::error_code Missing;
+    fs::file_time_type Time = fs::last_write_time(Path, Missing);
+    return Missing || runtime::isStream(Path) ? std::nullopt
+                                              : std::optional(Time);
+  }
+
+  std::string Path;
+  std::optional<fs::file_time_type> Written;
+};
+} // namespace
+
+static void saveAndConclude(const std::string &Profile, const RunOutputs &To,
+                            const runtime::Console &Shown) {
+  int Error = runtime::writeAtomically(To.Profile, Profile);
+  if (Error)
+    Shown.sayNotSaved(To.ShownProfile, Error);
+  Shown.conclude("/proc/self/exe", Profile, To.Quiet, To.Page);
+  if (!Error && !To.Quiet && !runtime::isStream(To.Profile))
+    Shown.saySaved(To.ShownProfile);
+}
+
+absl::Status supervise(const Program &Command, const RunOutputs &To,
+                       const std::string &Bootstrap,
+                       const std::string &Options) {
+  runtime::Console Shown;
+  absl::StatusOr<fs::path> Folder = makePrivateFolder(To);
+  if (!Folder.ok())
+    return Folder.status();
+  askPythonToProfile(Bootstrap, {{"CHILDREN", *Folder},
+                                 {"OPTIONS", Options},
+                                 {"VERSION", JITSCOPE_VERSION}});
+  doubleStackLimit();
+
+  EarlierFile Profile(To.Profile), Page(To.Page);
+  absl::StatusOr<int> Ended = runAsChild(Command, [&] {
+    // This fails if a process saves meanwhile, and is then left to next time.
+    absl::StatusOr<std::string> SoFar = joinProfiles(*Folder);
+    if (SoFar.ok() && !SoFar->empty() && !runtime::isStream(To.Profile))
+      runtime::writeAtomically(To.Profile, *SoFar);
+  });
+  absl::StatusOr<std::string> Joined = takeProfiles(*Folder, To.Quiet);
+  if (!Ended.ok())
+    return Ended.status();
+
+  if (Joined.ok() && !Joined->empty()) {
+    saveAndConclude(*Joined, To, Shown);
+    endLikeChild(*Ended);
+  }
+  if (!Joined.ok())
+    Shown.say({"jitscope: the profile was lost: ",
+               escapeControls(std::string(Joined.status().message())), "\n"});
+  // A program that is linked with the runtime writes a profile by itself.
+  else if (!Profile.hasChanged())
+    Shown.say(
+        {"jitscope: nothing was recorded: ", escapeControls(Command.Words[0]),
+         " ran no Python that has jitscope ", JITSCOPE_VERSION,
+         " installed\n"});
+  Profile.setAside(Shown);
+  Page.setAside(Shown);
+  endLikeChild(*Ended);
+}
+
+} // namespace jitscope
