@@ -1,5 +1,6 @@
 """Where "jitscope run" enters the program's interpreter, and those of its children."""
 
+import os
 import sys
 
 from jitscope import _hosts
@@ -16,7 +17,9 @@ def profile_program(given: dict[str, str]) -> None:
         _for_notebook.update(given)
     else:
         scripts.check(sys.argv[0])
-        _begin(given, sys.orig_argv[1:])
+        # A command such as pytest is shown as it was typed, without its folder.
+        own_folder = os.path.dirname(sys.executable) + os.sep
+        _begin(given, [word.removeprefix(own_folder) for word in sys.orig_argv[1:]])
 
 
 def profile_notebook() -> None:

@@ -86,7 +86,7 @@ def test_pytest(here):
     )
     result = here.run("pytest", "-x", status=1)
     assert "1 failed, 1 passed in" in result.stdout
-    assert result.stderr.startswith("Wall time")
+    assert result.stderr.partition("\n")[0].endswith("s: pytest -x")
     assert here.calls() == {"work": 2}
 
 
