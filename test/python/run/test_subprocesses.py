@@ -119,7 +119,8 @@ def test_a_child_that_cannot_be_profiled_runs_all_the_same(here):
     ids=["command", "module", "shell"],
 )
 def test_a_child_under_its_own_run_keeps_its_own_profile(here, command):
-    profile(here, f"run({command} + ['--quiet', '-o', 'own', 'child.py', 'child'])")
+    body = f"run({command} + ['--quiet', '-o', 'own', 'child.py', 'child'])"
+    assert "JITSCOPE" not in here.run(here.write("script.py", HEADER + body)).stdout
     assert here.tree() == {}
     assert here.warnings() == []
     (here.path / "own").replace(here.path / "profile.jitscope")
