@@ -68,6 +68,7 @@ class Profile:
         top: int | None = None,
         filter: str | None = None,
         by: str | None = None,
+        unfold: bool = False,
     ) -> str:
         """Return what "jitscope report" prints with the options of the same names."""
         options = {
@@ -81,7 +82,7 @@ class Profile:
         arguments = [
             f"--{name}={value}" for name, value in options.items() if value not in (None, "")
         ]
-        return self._run("report", *arguments).decode()
+        return self._run("report", *arguments, *["--unfold"] * unfold).decode()
 
     def rows(
         self,
@@ -91,9 +92,12 @@ class Profile:
         top: int | None = None,
         filter: str | None = None,
         by: str | None = None,
+        unfold: bool = False,
     ) -> list[dict[str, Any]]:
         """Return a view's rows, with the fields of its JSON."""
-        text = self.report(view, format="json", sort=sort, top=top, filter=filter, by=by)
+        text = self.report(
+            view, format="json", sort=sort, top=top, filter=filter, by=by, unfold=unfold
+        )
         return list(json.loads(text)["rows"])
 
     @property
@@ -105,9 +109,12 @@ class Profile:
         """Write the profile. On an OSError, an earlier file at the path is left whole."""
         runtime.write(self._contents(), path)
 
-    def export(self, to: str, path: str | os.PathLike[str]) -> None:
+    def export(
+        self, to: str, path: str | os.PathLike[str], *, view: str = "tree", unfold: bool = False
+    ) -> None:
         """Write what "jitscope export --to" does, such as "html" or "pstats"."""
-        self._run("export", f"--to={to}", f"--output={os.path.abspath(path)}")
+        arguments = [f"--to={to}", f"--view={view}", *["--unfold"] * unfold]
+        self._run("export", *arguments, f"--output={os.path.abspath(path)}")
 
     def _repr_html_(self) -> str:
         """The page has a frame to itself, so it and the notebook cannot disturb each other."""

@@ -1,5 +1,5 @@
 # These are the headers alone. The sources make the shared library, as nothing else calls them.
-add_runtime_layer(USES jitscope_runtime_xla)
+add_runtime_layer(USES jitscope_runtime_python jitscope_runtime_xla)
 
 add_library(jitscope_rt SHARED
   HostEvents.cpp HostRun.cpp Importers.cpp Lines.cpp NativeWrapper.cpp Probes.cpp Recorder.cpp

@@ -4,11 +4,30 @@
 #include "runtime/os/Clock.h"
 #include "runtime/process/Guarded.h"
 #include "runtime/process/Process.h"
+#include "runtime/python/PythonSampler.h"
 #include "runtime/support/Roles.h"
 
 #include <cwchar>
 
 using namespace jitscope::runtime;
+
+int __jitscope_sample_python(uint32_t MinorVersion, const char *OwnFolder,
+                             const char *StandardLibrary,
+                             uint32_t CallersLine) noexcept {
+  return guarded([&] {
+    return python::PythonSampler::switchOn(
+               MinorVersion, {OwnFolder, StandardLibrary}, CallersLine)
+               ? 0
+               : ENOTSUP;
+  });
+}
+
+void __jitscope_stop_sampling_python() noexcept {
+  guarded([] {
+    python::PythonSampler::switchOff();
+    return 0;
+  });
+}
 
 static int addActivityToThisThread(const jitscope_function &Described,
                                    uint64_t StartNs, uint64_t EndNs) {

@@ -3,6 +3,7 @@
 #include "runtime/abi/host.h"
 #include "runtime/importers/xla/Program.h"
 #include "runtime/importers/xla/XlaImporter.h"
+#include "runtime/process/Process.h"
 #include "runtime/recording/Handle.h"
 
 using namespace jitscope::runtime;
@@ -34,6 +35,15 @@ int __jitscope_import(const char *Name, jitscope_recording *const *Recordings,
     Found[2] = Added->Kernels;
     return 0;
   });
+}
+
+void __jitscope_note_imported_call(void *, void *, void *, void *) noexcept {
+  if (ActiveStackSource && !Locals.Unavailable)
+    guarded([] {
+      Thread &Self = Process::get().getThisThread();
+      Self.Sites.noteImportedCall(Self.Clock.now());
+      return 0;
+    });
 }
 
 int __jitscope_expect_imports(jitscope_recording *Active, const char *Reason,

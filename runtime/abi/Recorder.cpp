@@ -146,7 +146,7 @@ int jitscope_compile_begin(const jitscope_function *Compiled, const char *Part,
     return EINVAL;
   return withCompileLog([&](CompileLog &Log, uint64_t Now) {
     Log.begin(Process::get().Functions.intern(*Compiled), copyOrEmpty(Part),
-              Phase, Now);
+              Phase, Now, Log.isCompiling() ? NoFrame : findOwnFrame());
     return 0;
   });
 }

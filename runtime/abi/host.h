@@ -64,6 +64,14 @@ JITSCOPE_API void __jitscope_after_fork() noexcept;
 
 //===-- What Python does --------------------------------------------------===//
 
+/// These are PythonSampler::switchOn, which gives ENOTSUP if it fails, and
+/// switchOff.
+JITSCOPE_API int __jitscope_sample_python(uint32_t MinorVersion,
+                                          const char *OwnFolder,
+                                          const char *StandardLibrary,
+                                          uint32_t CallersLine) noexcept;
+JITSCOPE_API void __jitscope_stop_sampling_python() noexcept;
+
 /// Puts something that has just ended on the timeline, and not in the tree.
 JITSCOPE_API int __jitscope_add_activity(const jitscope_function *Described,
                                          uint64_t StartNs,
@@ -95,6 +103,11 @@ JITSCOPE_API int __jitscope_import(const char *Name,
                                    jitscope_recording *const *Recordings,
                                    uint64_t RecordingCount, const char *Trace,
                                    uint64_t Size, uint64_t Found[3]) noexcept;
+
+/// This is CallSites::noteImportedCall. It ignores its arguments, which are
+/// those that JAX gives to a hook.
+JITSCOPE_API void __jitscope_note_imported_call(void *, void *, void *,
+                                                void *) noexcept;
 
 /// These are Recording::expectImports and markImportsIncomplete.
 JITSCOPE_API int __jitscope_expect_imports(jitscope_recording *Active,

@@ -4,6 +4,7 @@
 #include "runtime/format/JsonLine.h"
 #include "runtime/format/LineWriter.h"
 #include "runtime/format/SpanRecords.h"
+#include "runtime/format/StackRecords.h"
 #include "runtime/os/System.h"
 #include "runtime/support/Arithmetic.h"
 #include "runtime/support/Roles.h"
@@ -37,12 +38,14 @@ static void writeProcess(std::string &Out, const ProcessSnapshot &Snapshot) {
       .number(field::StartNs, Snapshot.StartNs)
       .number(field::StartUnixNs, Snapshot.StartUnixNs)
       .number(field::WallNs, Snapshot.WallNs)
+      .number(field::CpuNs, Snapshot.CpuNs)
       .number(field::LostCalls, Snapshot.LostCalls)
       .number(field::AddingNodesNs, Snapshot.AddingNodesNs)
       .text(field::Clock,
             HardwareClocks::hasSteadyTicks() ? "ticks" : "monotonic")
       .flag(field::SampledLines, Snapshot.LineModes & JITSCOPE_SAMPLE_LINES)
       .flag(field::CountedLines, Snapshot.LineModes & JITSCOPE_COUNT_LINES)
+      .flag(field::SampledPython, Snapshot.SampledPython)
       .flag(field::TimedGilWaits, true)
       .number(field::CountedPs, Snapshot.Costs.Counted)
       .number(field::CalledPs, Snapshot.Costs.Called)
@@ -116,6 +119,7 @@ static void writeNode(std::string &Out, size_t Id, const NodeSnapshot &N,
         .number(field::TimedCalls, N.TimedCalls);
   if (N.Target != Id)
     Line.number(field::FoldsInto, N.Target);
+  addFrame(Line, N.Site);
   Line.optionalNumber(field::ExactNs, N.ExactNs)
       .optionalNumber(field::SharedNs, N.SharedNs)
       .optionalNumber(field::Launcher, N.Launcher)
@@ -125,7 +129,7 @@ static void writeNode(std::string &Out, size_t Id, const NodeSnapshot &N,
   constexpr std::string_view ExtraNames[Extra::Count] = {
       field::DispatchNs, field::Allocations, field::AllocatedBytes,
       field::WorkNs,     field::BusiestNs,   field::ImbalanceNs,
-      field::LentNs};
+      field::LentNs,     field::SuspendedNs};
   for (size_t I = 0; I < Extra::Count; ++I)
     Line.optionalNumber(ExtraNames[I], N.Extras[I]);
   Line.end();
@@ -148,6 +152,9 @@ static void writeCompilation(std::string &Out, size_t Id, const Compilation &C,
       .number(field::StartNs, minusOrZero(C.StartNs, OriginNs));
   if (C.Parent)
     Line.number(field::Parent, *C.Parent);
+  if (C.Region)
+    Line.number(field::Region, *C.Region);
+  addFrame(Line, C.Site);
   if (C.Result)
     Line.number(field::EndNs, minusOrZero(C.EndNs, OriginNs))
         .text(field::Cache, getCacheName(C.Result->Cache))
@@ -193,6 +200,7 @@ static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
   for (size_t I = 0; I < T.Compilations.size(); ++I)
     writeCompilation(Out, I, T.Compilations[I], OriginNs);
   writeSpans(Out, T, OriginNs);
+  writeStacks(Out, T, OriginNs);
 }
 
 std::string formatProfile(const ProcessSnapshot &Snapshot) {
@@ -212,6 +220,7 @@ std::string formatProfile(const ProcessSnapshot &Snapshot) {
     beginRecord(Out, record::Warning).message(field::Text, Warning).end();
   for (size_t I = 0; I < Snapshot.Functions.size(); ++I)
     writeFunction(Out, I, Snapshot.Functions[I]);
+  writeFrames(Out, Snapshot.Frames);
   BlockCounts Counts = sumOverThreads(Snapshot);
   writeBlocks(Out, Snapshot, Counts);
   writeLines(Out, Snapshot, Counts);

@@ -1,5 +1,6 @@
 add_runtime_layer(
   SOURCES
     AtomicFile.cpp Console.cpp CpuTimer.cpp EmergencyHeap.cpp FatalSignals.cpp Folder.cpp
-    OutputPath.cpp StatusLine.cpp StopTheWorld.cpp Stream.cpp System.cpp ThreadClock.cpp
+    OutputPath.cpp OwnProcess.cpp StatusLine.cpp StopTheWorld.cpp Stream.cpp System.cpp
+    ThreadClock.cpp
   USES jitscope_runtime_support Threads::Threads rt)

@@ -46,10 +46,12 @@ void waitUntilGone(pid_t ThreadId) {
     sched_yield();
 }
 
-void useOwnDescriptors() {
+bool useOwnDescriptors() {
 #ifdef SYS_close_range
   constexpr int Unshare = 2;
-  syscall(SYS_close_range, 0, ~0U, Unshare);
+  return syscall(SYS_close_range, 0, ~0U, Unshare) == 0;
+#else
+  return false;
 #endif
 }
 

@@ -24,8 +24,8 @@ void waitUntilGone(pid_t ThreadId);
 
 /// Gives the calling thread an empty table of descriptors of its own. It can
 /// then neither take a number that the program expects, nor write to a file
-/// that the program has put in its place.
-void useOwnDescriptors();
+/// that the program has put in its place. Returns false on an older system.
+bool useOwnDescriptors();
 
 /// Zeroed memory, most of which will not fault on first use. Throws
 /// std::bad_alloc.

@@ -1,4 +1,5 @@
 add_runtime_layer(
   SOURCES
-    Calls.cpp Counters.cpp ParallelLoops.cpp Process.cpp Sampler.cpp Thread.cpp
+    Calls.cpp CallSites.cpp Counters.cpp ParallelLoops.cpp Process.cpp Sampler.cpp Samples.cpp
+    Thread.cpp
   USES jitscope_runtime_tree)

@@ -60,16 +60,25 @@ static jitscope_token enter(const jitscope_function &Function) {
     return reinterpret_cast<jitscope_token>(Locals.Current);
   }
 
-  if (Callee->isCounted())
+  if (Callee->isCounted()) {
+    if (CallSites::isAsked(*Callee))
+      Self.Sites.answer(*Callee, Self.Stacks.Totals);
     return Tree.enterCounted(*Callee);
+  }
+  // A dispatcher has the site of the function that it goes on to call.
+  const Node &Caller = Tree.getCurrent();
+  bool MayHaveSite = !Caller.IsJitted && !Caller.IsDispatcher &&
+                     ActiveStackSource.load(std::memory_order_relaxed);
+  Node &Timed =
+      MayHaveSite ? Self.Sites.choose(*Callee, Function.role) : *Callee;
   bool HasTimeline = Process::followTimeline(Self);
   uint64_t Now = Self.Clock.now();
-  if (Tree.isHotAndShort(*Callee, Now) &&
-      !(HasTimeline && Callee->IsOutermost) && stopTiming(Tree, *Callee))
+  if (Tree.isHotAndShort(Timed, Now) && !(HasTimeline && Callee->IsOutermost) &&
+      stopTiming(Tree, *Callee))
     return Tree.enterCounted(*Callee);
   if (HasTimeline)
-    Self.Spans.enter(*Callee, Tree.getOwner()->SharesTime, Now);
-  return Tree.enterTimed(*Callee, Now);
+    Self.Spans.enter(Timed, Tree.getOwner()->SharesTime, Now);
+  return Tree.enterTimed(Timed, Now);
 }
 
 [[gnu::noinline, gnu::flatten]] jitscope_token

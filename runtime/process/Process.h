@@ -76,11 +76,15 @@ struct Process {
   /// timing one.
   UninterruptedMutex Mutex;
   FunctionTable Functions;
+  FrameTable Frames;
   BlockTable Blocks;
   std::deque<Thread> Threads;
   /// The threads that have not ended.
   std::vector<Thread *> LiveThreads;
   std::vector<Thread *> Reusable;
+  /// Python's threads that had run no probe, by the system's id. Those past
+  /// MaxThreads share the id 0.
+  std::map<pid_t, SampledStacks> UnrecordedThreads;
   std::atomic<uint64_t> NodeCount = 0;
   std::atomic<uint64_t> AddingNodesNs = 0;
   uint32_t LauncherCount = 0;

@@ -22,14 +22,17 @@ bool Sampler::addRecording() {
 }
 
 bool Sampler::addCountedNode() {
+  bool WasRunning = Running;
   if (Recordings > 0 && !start())
     return false;
-  HasCountedNodes = true;
+  if (!std::exchange(HasCountedNodes, true) && WasRunning)
+    Bell.ring();
   return true;
 }
 
 void Sampler::removeRecording() {
-  --Recordings;
+  if (--Recordings == 0 && Running)
+    Bell.ring();
   update();
 }
 
@@ -63,6 +66,8 @@ bool Sampler::update() {
 void Sampler::pause() {
   std::unique_lock Lock(Shared.Mutex);
   ++Pauses;
+  if (Running)
+    Bell.ring();
   while (Running) {
     Lock.unlock();
     std::this_thread::sleep_for(std::chrono::microseconds(50));
@@ -82,6 +87,7 @@ void Sampler::resume() {
 bool Sampler::start() {
   if (Running || Pauses)
     return true;
+  Bell.reset();
   // The thread inherits the mutex's signal mask, so it takes no signal.
   try {
     std::thread(&Sampler::run, this).detach();
@@ -101,18 +107,39 @@ static uint64_t choosePeriodNs(uint64_t SampledForNs, bool HasSpareCore) {
                       : LongestNs;
 }
 
+void Sampler::sampleAll(uint64_t WeightNs) {
+  try {
+    if (WeightNs)
+      for (Thread *Live : Shared.LiveThreads)
+        Live->takeSample(WeightNs);
+    for (SamplerJob *Job : Jobs)
+      if (Job->IsRunning)
+        Job->sample();
+  } catch (const std::bad_alloc &) {
+    // Estimates are proportions, which one sample fewer does not bias.
+    return;
+  }
+}
+
+uint64_t Sampler::chooseWakeNs(uint64_t UsualNs) const {
+  uint64_t WakeNs = UINT64_MAX;
+  for (const SamplerJob *Job : Jobs)
+    if (Job->IsRunning)
+      WakeNs = std::min(WakeNs, Job->getDueNs());
+  return HasCountedNodes || WakeNs == 0 || WakeNs == UINT64_MAX ? UsualNs
+                                                                : WakeNs;
+}
+
 void Sampler::run() {
   Locals.Unavailable = true;
   nameThisThread("jitscope");
   const size_t Cores = countUsableCores();
-  const uint64_t StartNs = now();
-  uint64_t PreviousNs = StartNs;
-  uint64_t PeriodNs = choosePeriodNs(0, Cores > 1);
-  std::minstd_rand Random(StartNs);
-  while (true) {
-    // A fixed period could fall into step with a periodic program.
-    std::this_thread::sleep_for(
-        std::chrono::nanoseconds((PeriodNs / 2) + (Random() % PeriodNs)));
+  uint64_t StartNs = 0;
+  // 0 until there is a counted node.
+  uint64_t PreviousNs = 0;
+  std::minstd_rand Random(now());
+  for (uint64_t WakeNs = 0;;) {
+    Bell.waitUntil(WakeNs);
     std::scoped_lock Lock(Shared.Mutex);
     // After pthread_exit in main, the process lasts as long as any thread.
     if (Recordings == 0 || Pauses || Shared.LiveThreads.empty()) {
@@ -120,21 +147,17 @@ void Sampler::run() {
       Running = false;
       return;
     }
-    // On a busy machine samples come late, and each stands for more time.
     uint64_t Now = now();
-    uint64_t WeightNs = Now - std::exchange(PreviousNs, Now);
-    PeriodNs = choosePeriodNs(
+    if (!PreviousNs)
+      StartNs = Now;
+    // On a busy machine samples come late, and each stands for more time.
+    uint64_t WeightNs = PreviousNs ? Now - PreviousNs : 0;
+    PreviousNs = HasCountedNodes ? Now : 0;
+    sampleAll(WeightNs);
+    uint64_t PeriodNs = choosePeriodNs(
         Now - StartNs, HasCountedNodes && Shared.LiveThreads.size() < Cores);
-    try {
-      for (Thread *Live : Shared.LiveThreads)
-        Live->takeSample(WeightNs);
-      for (SamplerJob *Job : Jobs)
-        if (Job->IsRunning)
-          Job->sample();
-    } catch (const std::bad_alloc &) {
-      // Estimates are proportions, which one sample fewer does not bias.
-      continue;
-    }
+    // A fixed period could fall into step with a periodic program.
+    WakeNs = chooseWakeNs(now() + (PeriodNs / 2) + (Random() % PeriodNs));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/os/CpuTimer.h"
 #include "runtime/os/FatalSignals.h"
 #include "runtime/os/ThreadClock.h"
+#include "runtime/process/CallSites.h"
 #include "runtime/tree/BlockTable.h"
 #include "runtime/tree/CallTree.h"
 #include "runtime/tree/CompileLog.h"
@@ -16,17 +17,6 @@
 #include <sys/types.h>
 
 namespace jitscope::runtime {
-
-struct SampleTotal {
-  void add(uint64_t Ns) {
-    ++Count;
-    WeightNs += Ns;
-  }
-
-  uint64_t Count = 0;
-  uint64_t WeightNs = 0;
-};
-using SampleTotals = std::map<std::pair<uint32_t, uint32_t>, SampleTotal>;
 
 struct Thread {
   Thread(jitscope_node *&Slot, uint64_t Now);
@@ -63,12 +53,14 @@ struct Thread {
   CompileLog Compilations;
   SpanWriter Spans;
   Tasks TakingTurns{Tree, Spans};
+  CallSites Sites{Tree};
   /// Indices in the FunctionTable, by id.
   std::map<uint64_t, uint32_t> Activities;
   /// By the indices of the owner and the current node.
   SampleTotals Samples;
   /// By the indices of the current node and the place.
   SampleTotals LineSamples;
+  SampledStacks Stacks;
   /// Only this thread increments them, so no increment needs to be atomic.
   BlockCounts Blocks;
 

@@ -6,6 +6,7 @@
 #include "runtime/os/Clock.h"
 #include "runtime/process/Process.h"
 #include "runtime/snapshot/Pruning.h"
+#include "runtime/support/Arithmetic.h"
 #include "runtime/support/Roles.h"
 #include "schema/Message.h"
 
@@ -21,6 +22,7 @@ Recording::Recording() {
   Start.SystemId = getpid();
   Start.StartNs = now();
   Start.StartUnixNs = now(CLOCK_REALTIME);
+  Start.CpuNs = now(CLOCK_PROCESS_CPUTIME_ID);
   Start.LostCalls = LostCalls;
   Start.LineSamplingFailures = SourceLines::get().getFailures();
   Start.AddingNodesNs = Shared.AddingNodesNs;
@@ -29,6 +31,7 @@ Recording::Recording() {
       Start.MainThread = Start.Threads.size();
     Start.Threads.push_back(ThreadSnapshot::take(T, Start.StartNs));
   }
+  UnrecordedAtStart = UnrecordedThreads::take();
   ++Main.OwnRecordings;
   Shared.HasEverRecorded = true;
   if (!Sampler::get().addRecording())
@@ -87,8 +90,8 @@ void Recording::markImportsIncomplete(std::string Reason) {
   WhyImportsAreIncomplete = std::move(Reason);
 }
 
-/// Takes the spans that were open at some time from \p StartNs to \p Now. The
-/// caller holds the process's mutex.
+/// Takes the spans that were open at some time from \p StartNs to \p Now, and
+/// the sightings. The caller holds the process's mutex.
 static void copySpans(ProcessSnapshot &Result, uint64_t StartNs, uint64_t Now) {
   const Timeline &Buffer = Process::get().getTimeline();
   Result.TimelineBytes = Buffer.getBytes();
@@ -97,6 +100,8 @@ static void copySpans(ProcessSnapshot &Result, uint64_t StartNs, uint64_t Now) {
     Pages[observe(P.Writer)].push_back(&P);
 
   for (const Thread &T : Process::get().Threads) {
+    std::ranges::copy(T.Stacks.Log.find(StartNs, Now),
+                      std::back_inserter(Result.Threads[T.Index].Sightings));
     std::vector<Span> &Spans = Result.Threads[T.Index].Spans;
     Spans.reserve(Pages[&T.Spans].size() * Timeline::Page().Spans.size());
     for (const Timeline::Page *P : Pages[&T.Spans])
@@ -159,29 +164,36 @@ ProcessSnapshot Recording::takeSnapshot(Cause EndedBy) const {
   Process &Shared = Process::get();
   std::unique_lock Lock(Shared.Mutex);
   uint64_t Now = now();
-  ProcessSnapshot Result{.SystemId = Start.SystemId,
-                         .StartNs = Start.StartNs,
-                         .StartUnixNs = Start.StartUnixNs,
-                         .WallNs = Now - Start.StartNs,
-                         .LostCalls = LostCalls - Start.LostCalls,
-                         .AddingNodesNs =
-                             Shared.AddingNodesNs - Start.AddingNodesNs,
-                         .Properties = Start.Properties,
-                         .Warnings = Start.Warnings,
-                         .Blocks = Shared.Blocks,
-                         .LineModes = SourceLines::get().getModes(),
-                         .Places = SourceLines::get().getSampledPlaces(),
-                         .Sources = SourceLines::get().getSources(),
-                         .MainThread = Start.MainThread};
+  ProcessSnapshot Result{
+      .SystemId = Start.SystemId,
+      .StartNs = Start.StartNs,
+      .StartUnixNs = Start.StartUnixNs,
+      .WallNs = Now - Start.StartNs,
+      .CpuNs = minusOrZero(now(CLOCK_PROCESS_CPUTIME_ID), Start.CpuNs),
+      .LostCalls = LostCalls - Start.LostCalls,
+      .AddingNodesNs = Shared.AddingNodesNs - Start.AddingNodesNs,
+      .Properties = Start.Properties,
+      .Warnings = Start.Warnings,
+      .SampledPython = ActiveStackSource != nullptr,
+      .Frames = Shared.Frames.getAll(),
+      .Blocks = Shared.Blocks,
+      .LineModes = SourceLines::get().getModes(),
+      .Places = SourceLines::get().getSampledPlaces(),
+      .Sources = SourceLines::get().getSources(),
+      .MainThread = Start.MainThread};
   for (const Thread &T : Shared.Threads)
     Result.Threads.push_back(ThreadSnapshot::take(T, Now));
   Result.EndedBy = EndedBy;
   if (EndedBy.How != Ending::Normal)
     noteOpenCalls(Result, EndedBy.How == Ending::Interrupt);
   // Spans would make every checkpoint large.
-  if (TimelineStartNs && EndedBy.How != Ending::Checkpoint &&
-      Start.SystemId == getpid())
+  bool HasSpans = TimelineStartNs && EndedBy.How != Ending::Checkpoint &&
+                  Start.SystemId == getpid();
+  if (HasSpans)
     copySpans(Result, TimelineStartNs, Now);
+  auto Unrecorded = UnrecordedThreads::take(HasSpans ? TimelineStartNs : 0);
+  if (Result.SampledPython && Shared.Frames.isFull())
+    Result.Warnings.push_back(Message(Code::TooManyStacks).pack());
   std::string WhyIncomplete = WhyImportsAreIncomplete;
   if (!WhyImportsArePending.empty() &&
       (EndedBy.How == Ending::Checkpoint || EndedBy.How == Ending::Signal ||
@@ -199,6 +211,8 @@ ProcessSnapshot Recording::takeSnapshot(Cause EndedBy) const {
     Result.Threads[I].subtract(Start.Threads[I]);
   for (const std::shared_ptr<const Import> &Each : ImportsSoFar)
     runtime::addImport(Result, *Each);
+  Unrecorded.subtract(UnrecordedAtStart);
+  Unrecorded.addTo(Result);
   for (ThreadSnapshot &T : Result.Threads) {
     if (T.OverflowCalls)
       addOverflowNode(T);

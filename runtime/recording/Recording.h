@@ -6,6 +6,7 @@
 #include "runtime/format/Children.h"
 #include "runtime/snapshot/Import.h"
 #include "runtime/snapshot/ProcessSnapshot.h"
+#include "runtime/snapshot/UnrecordedThreads.h"
 
 namespace jitscope::runtime {
 
@@ -44,6 +45,7 @@ private:
 
   /// The figures at the start, and the properties and warnings so far.
   ProcessSnapshot Start;
+  UnrecordedThreads UnrecordedAtStart;
   /// 0 without a timeline.
   uint64_t TimelineStartNs = 0;
   std::vector<std::shared_ptr<const Import>> Imports;

@@ -1,4 +1,4 @@
 add_runtime_layer(
   SOURCES
-    Calibration.cpp Import.cpp Pruning.cpp ThreadSnapshot.cpp
+    Calibration.cpp Import.cpp Pruning.cpp ThreadSnapshot.cpp UnrecordedThreads.cpp
   USES jitscope_runtime_lines)

@@ -11,6 +11,7 @@ static void addImportedNodes(ThreadSnapshot &T, const ImportedThread &Added) {
     uint64_t &ChargedNs = Owing.SharedNs > Ns ? Owing.SharedNs : Owing.ExactNs;
     ChargedNs = minusOrZero(ChargedNs, Ns);
   }
+  T.Stacks.subtract(Added.OwedSamples);
   auto First = uint32_t(T.Nodes.size());
   for (const ImportedThread::Node &N : Added.Nodes)
     T.Nodes.push_back({.Parent = N.Parent ? First + *N.Parent : N.Host,
@@ -20,7 +21,8 @@ static void addImportedNodes(ThreadSnapshot &T, const ImportedThread &Added) {
                        .TimedCalls = N.Calls,
                        .ExactNs = N.SelfNs,
                        .Extras = {N.DispatchNs},
-                       .IsEstimated = N.IsEstimated});
+                       .IsEstimated = N.IsEstimated,
+                       .Site = N.Site});
   static_assert(Extra::DispatchNs == 0);
   T.OverlapNs += Added.OverlapNs;
 }

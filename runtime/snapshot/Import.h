@@ -22,6 +22,7 @@ struct ImportedThread {
     uint64_t SelfNs = 0;
     uint64_t DispatchNs = 0;
     bool IsEstimated = false;
+    uint32_t Site = NoFrame;
   };
 
   /// Index in Process::Threads, unless the runtime has never seen the thread.
@@ -29,6 +30,8 @@ struct ImportedThread {
   std::vector<Node> Nodes;
   /// By the thread's own node: time that it was charged, and that is theirs.
   std::map<uint32_t, uint64_t> OwedNs;
+  /// The samples of its Python stack that were taken in that time.
+  StackSamples OwedSamples;
   /// Time in which they ran beside each other, or beside a compilation.
   uint64_t OverlapNs = 0;
   /// Their subjects are indices in `Nodes`, unless they are activities.

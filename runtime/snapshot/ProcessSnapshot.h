@@ -26,6 +26,7 @@ struct ProcessSnapshot {
   uint64_t StartNs = 0;
   uint64_t StartUnixNs = 0;
   uint64_t WallNs = 0;
+  uint64_t CpuNs = 0;
   uint64_t LostCalls = 0;
   uint64_t AddingNodesNs = 0;
   ProbeCosts Costs;
@@ -33,6 +34,8 @@ struct ProcessSnapshot {
   /// Each is a packed Message, as are a function's and a compilation's reasons.
   std::vector<std::string> Warnings;
   std::vector<Function> Functions;
+  bool SampledPython = false;
+  std::vector<Frame> Frames;
   BlockTable Blocks;
   int LineModes = 0;
   uint64_t LineSamplingFailures = 0;

@@ -39,6 +39,43 @@ static void keepSampledPlaces(ProcessSnapshot &Snapshot) {
       T.LineSamples[{Where.first, NewIndex[Where.second]}] = Total;
 }
 
+template <typename VisitT>
+static void forEachFrameIndex(ProcessSnapshot &Snapshot, VisitT Visit) {
+  auto VisitIfAny = [&](uint32_t &Index) {
+    if (Index != NoFrame)
+      Visit(Index);
+  };
+  for (ThreadSnapshot &T : Snapshot.Threads) {
+    for (NodeSnapshot &N : T.Nodes)
+      VisitIfAny(N.Site);
+    for (Compilation &C : T.Compilations)
+      VisitIfAny(C.Site);
+    for (Sighting &Seen : T.Sightings)
+      VisitIfAny(Seen.Frame);
+    for (SampleTotals *ByFrame : {&T.Stacks.Running, &T.Stacks.Waiting})
+      for (const auto &[Where, Total] : std::exchange(*ByFrame, {})) {
+        auto [Node, Frame] = Where;
+        VisitIfAny(Frame);
+        ByFrame->insert(ByFrame->end(), {{Node, Frame}, Total});
+      }
+  }
+}
+
+static void keepSeenFrames(ProcessSnapshot &Snapshot) {
+  std::vector<Frame> All = std::exchange(Snapshot.Frames, {});
+  std::vector<bool> IsUsed(All.size());
+  forEachFrameIndex(Snapshot, [&](uint32_t Index) {
+    for (; Index != NoFrame && !IsUsed[Index]; Index = All[Index].Parent)
+      IsUsed[Index] = true;
+  });
+  std::vector<uint32_t> NewIndex = copyUsed(All, IsUsed, Snapshot.Frames);
+  for (Frame &F : Snapshot.Frames)
+    if (F.Parent != NoFrame)
+      F.Parent = NewIndex[F.Parent];
+  forEachFrameIndex(Snapshot,
+                    [&](uint32_t &Index) { Index = NewIndex[Index]; });
+}
+
 static void keepCountedBlocks(ProcessSnapshot &Snapshot) {
   std::set<uint64_t> Counted;
   for (ThreadSnapshot &T : Snapshot.Threads) {
@@ -57,6 +94,8 @@ template <typename VisitT>
 static void forEachFunctionIndex(ProcessSnapshot &Snapshot, VisitT Visit) {
   for (Place &P : Snapshot.Places)
     Visit(P.Function);
+  for (Frame &F : Snapshot.Frames)
+    Visit(F.Function);
   for (auto &[Id, Shape] : Snapshot.Blocks)
     Visit(Shape.Function);
   for (ThreadSnapshot &T : Snapshot.Threads) {
@@ -74,6 +113,7 @@ static void forEachFunctionIndex(ProcessSnapshot &Snapshot, VisitT Visit) {
 void keepWhatIsUsed(ProcessSnapshot &Snapshot,
                     const std::vector<Function> &AllFunctions) {
   keepSampledPlaces(Snapshot);
+  keepSeenFrames(Snapshot);
   keepCountedBlocks(Snapshot);
 
   std::vector<bool> IsUsed;

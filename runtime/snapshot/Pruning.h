@@ -7,10 +7,10 @@
 
 namespace jitscope::runtime {
 
-/// The process's tables hold every function, label and place since it began. A
-/// profile must not: it would grow with each one before it, and give away their
-/// labels. This keeps those that the snapshot's threads refer to, and
-/// renumbers. Skipped functions stay too, since they may have run unseen.
+/// The process's tables hold every function, label, place and frame since it
+/// began. A profile must not: it would grow with each one before it, and give
+/// away their labels. This keeps those that the snapshot's threads refer to,
+/// and renumbers. Skipped functions stay too, since they may have run unseen.
 ///
 /// Until now, the snapshot's function indices are into \p AllFunctions.
 void keepWhatIsUsed(ProcessSnapshot &Snapshot,

@@ -24,7 +24,8 @@ static NodeSnapshot copyNode(const Node &Source) {
           .SharedNs = observe(Source.SharedNs),
           .Launcher = Source.Launcher,
           .Serves = Source.Serves,
-          .Extras = Extras};
+          .Extras = Extras,
+          .Site = Source.Site};
 }
 
 ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
@@ -32,6 +33,7 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
   ThreadSnapshot Copy{.SystemId = Source.SystemId,
                       .Samples = Source.Samples,
                       .LineSamples = Source.LineSamples,
+                      .Stacks = Source.Stacks.Totals,
                       .Compilations = Source.Compilations.getAll(),
                       .MissedExits = Source.Tree.getMissedExits(),
                       .Dropped = Source.Spans.getDropped(),
@@ -50,18 +52,12 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
     // The thread may have charged the interval itself by now.
     ChargedNs = std::max(ChargedNs, Open->ChargedNs);
   }
-  for (const auto &[Id, Wait] : Source.TakingTurns.getWaits())
-    Copy.Nodes[Wait.Region->Index].ExactNs += minusOrZero(Now, Wait.SinceNs);
-  return Copy;
-}
-
-static void subtractSamples(SampleTotals &Samples,
-                            const SampleTotals &Earlier) {
-  for (const auto &[Where, Old] : Earlier) {
-    SampleTotal &Total = Samples[Where];
-    Total = {Total.Count - Old.Count, Total.WeightNs - Old.WeightNs};
+  for (const auto &[Id, Wait] : Source.TakingTurns.getWaits()) {
+    NodeSnapshot &Region = Copy.Nodes[Wait.Region->Index];
+    Region.ExactNs += minusOrZero(Now, Wait.SinceNs);
+    Region.Extras[Extra::SuspendedNs] += minusOrZero(Now, Wait.SinceNs);
   }
-  std::erase_if(Samples, [](const auto &Each) { return !Each.second.Count; });
+  return Copy;
 }
 
 void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
@@ -77,6 +73,7 @@ void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
 
   subtractSamples(Samples, Earlier.Samples);
   subtractSamples(LineSamples, Earlier.LineSamples);
+  Stacks.subtract(Earlier.Stacks);
 
   for (const auto &[Id, Counts] : Earlier.Blocks)
     std::ranges::transform(Blocks[Id], Counts, Blocks[Id].begin(), minusOrZero);
@@ -98,8 +95,14 @@ static std::vector<bool> findActiveNodes(const ThreadSnapshot &Snapshot) {
   std::vector<bool> Active(Snapshot.Nodes.size());
   for (const auto &[Where, Total] : Snapshot.Samples)
     Active[Where.first] = Active[Where.second] = true;
-  for (const auto &[Where, Total] : Snapshot.LineSamples)
-    Active[Where.first] = true;
+  for (const SampleTotals *ByNode :
+       {&Snapshot.LineSamples, &Snapshot.Stacks.Running,
+        &Snapshot.Stacks.Waiting})
+    for (const auto &[Where, Total] : *ByNode)
+      Active[Where.first] = true;
+  for (const Compilation &C : Snapshot.Compilations)
+    if (C.Region)
+      Active[*C.Region] = true;
   if (Snapshot.OpenNode)
     Active[*Snapshot.OpenNode] = true;
   for (const Span &S : Snapshot.Spans)
@@ -137,10 +140,13 @@ void ThreadSnapshot::dropIdleNodes() {
   SampleTotals Renumbered;
   for (const auto &[Where, Total] : Samples)
     Renumbered[{NewIndex[Where.first], NewIndex[Where.second]}] = Total;
-  Samples = std::exchange(Renumbered, {});
-  for (const auto &[Where, Total] : LineSamples)
-    Renumbered[{NewIndex[Where.first], Where.second}] = Total;
-  LineSamples = std::move(Renumbered);
+  Samples = std::move(Renumbered);
+  for (SampleTotals *ByNode : {&LineSamples, &Stacks.Running, &Stacks.Waiting})
+    for (const auto &[Where, Total] : std::exchange(*ByNode, {}))
+      (*ByNode)[{NewIndex[Where.first], Where.second}] = Total;
+  for (Compilation &C : Compilations)
+    if (C.Region)
+      C.Region = NewIndex[*C.Region];
 }
 
 } // namespace jitscope::runtime

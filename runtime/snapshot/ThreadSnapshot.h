@@ -20,6 +20,7 @@ struct NodeSnapshot {
   uint32_t Serves = 0;
   Extra::Figures Extras{};
   bool IsEstimated = false;
+  uint32_t Site = NoFrame;
 };
 
 struct ThreadSnapshot {
@@ -36,6 +37,9 @@ struct ThreadSnapshot {
   std::vector<NodeSnapshot> Nodes;
   SampleTotals Samples;
   SampleTotals LineSamples;
+  StackSamples Stacks;
+  /// Only with a timeline. Their nodes mean nothing.
+  std::vector<Sighting> Sightings;
   std::vector<Compilation> Compilations;
   BlockCounts Blocks;
   uint64_t MissedExits = 0;

@@ -56,7 +56,8 @@ static void foldIfRecursive(Node &Callee) {
   }
 }
 
-Node &CallTree::addCallee(uint64_t Id, uint32_t Function, uint32_t Role) {
+Node &CallTree::addCallee(uint64_t Id, uint32_t Function, uint32_t Role,
+                          uint32_t Site) {
   Node &Caller = getCurrent();
   Node &Callee = addNode(&Caller, Id, Function);
   Callee.Depth = Caller.Depth + 1;
@@ -72,9 +73,18 @@ Node &CallTree::addCallee(uint64_t Id, uint32_t Function, uint32_t Role) {
   bool IsWrapped = Caller.IsEntry && (Role == JITSCOPE_ROLE_BODY || IsWait);
   Callee.IsOutermost = !Caller.IsJitted || (IsWrapped && Caller.IsOutermost);
   Callee.IsCall = !IsWrapped && !Info.has(RoleInfo::PartOfCaller);
+  Callee.Site = Site;
   foldIfRecursive(Callee);
-  Callee.Parent->addChild(Callee);
+  if (Site == NoFrame)
+    Callee.Parent->addChild(Callee);
   return Callee;
+}
+
+bool CallTree::isInCompiler(const Node &N) const {
+  const Node *Root = &N;
+  while (Root->Parent)
+    Root = Root->Parent;
+  return Root == Compiling;
 }
 
 Node &CallTree::addWorkerRoot(uint32_t Launcher) {

@@ -46,9 +46,10 @@ public:
   /// Null once the tree is closed.
   const Node *getOwner() const { return Owner; }
 
-  /// Adds a callee to the current node. Must not overlap with getNodes().
+  /// Adds a callee to the current node. Must not overlap with getNodes(). One
+  /// with a site stays out of the table of children.
   Node &addCallee(uint64_t Id, uint32_t Function,
-                  uint32_t Role = JITSCOPE_ROLE_BODY);
+                  uint32_t Role = JITSCOPE_ROLE_BODY, uint32_t Site = NoFrame);
 
   /// The same holds for this.
   Node &addWorkerRoot(uint32_t Launcher);
@@ -124,6 +125,8 @@ public:
   bool owns(const Node &N) const {
     return N.Index < ByIndex.size() && ByIndex[N.Index] == &N;
   }
+  /// Whether \p N is the root for compiling, or under it.
+  bool isInCompiler(const Node &N) const;
   /// Whether it has more than the two roots that it starts with.
   bool hasCalls() const { return Nodes.size() > 2; }
   uint64_t getMissedExits() const { return observe(MissedExits); }

@@ -15,16 +15,28 @@ void CompileLog::chargeOpenPhase(uint64_t Now) {
   ChangedAtNs = Now;
 }
 
+static std::optional<uint32_t> findOpenRegion(const CallTree &Tree) {
+  if (!Tree.owns(Tree.getCurrent()))
+    return std::nullopt;
+  for (const Node *N = &Tree.getCurrent(); N; N = N->Parent)
+    if (N->IsRegion && !N->IsJitted)
+      return N->Index;
+  return std::nullopt;
+}
+
 void CompileLog::begin(uint32_t Function, std::string Part, std::string Phase,
-                       uint64_t Now) {
+                       uint64_t Now, uint32_t Site) {
   chargeOpenPhase(Now);
   // Nothing may fail once the event has been added.
   Open.reserve(Open.size() + 1);
-  Compilations.push_back({.Function = Function,
-                          .Part = std::move(Part),
-                          .Parent = getOpenIndex(),
-                          .StartNs = Now,
-                          .Phases = {{.Name = std::move(Phase)}}});
+  Compilations.push_back(
+      {.Function = Function,
+       .Part = std::move(Part),
+       .Parent = getOpenIndex(),
+       .Site = Site,
+       .Region = isCompiling() ? std::nullopt : findOpenRegion(Tree),
+       .StartNs = Now,
+       .Phases = {{.Name = std::move(Phase)}}});
   Open.push_back({Compilations.size() - 1, 0, Tree.beginCompiling(Now)});
 }
 

@@ -26,6 +26,10 @@ struct Compilation {
   uint32_t Function = 0;
   std::string Part;
   std::optional<size_t> Parent;
+  /// Without a parent: the Python stack that asked for it, and the index of the
+  /// innermost region that Python had open.
+  uint32_t Site = NoFrame;
+  std::optional<uint32_t> Region;
   uint64_t StartNs = 0;
   uint64_t EndNs = 0;
   /// In order of first use. Nested compilations are not included.
@@ -43,7 +47,7 @@ public:
   bool isCompiling() const { return !Open.empty(); }
 
   void begin(uint32_t Function, std::string Part, std::string Phase,
-             uint64_t Now);
+             uint64_t Now, uint32_t Site = NoFrame);
   void setPhase(std::string Name, uint64_t Now);
   void end(Compilation::Outcome Result, uint64_t Now);
   /// Opens the compilation that ended last again, if it was of \p Function.

@@ -4,6 +4,7 @@
 #define JITSCOPE_RUNTIME_NODE_H
 
 #include "jitscope/probes.h"
+#include "runtime/tree/FrameTable.h"
 
 #include <array>
 #include <cstdint>
@@ -26,6 +27,7 @@ struct Extra {
     BusiestNs,
     ImbalanceNs,
     LentNs,
+    SuspendedNs,
     Count
   };
   using Figures = std::array<uint64_t, Count>;
@@ -90,6 +92,12 @@ struct Node : jitscope_node {
   uint32_t Launcher = 0;
   /// For a worker's root, the number of the launcher that it serves.
   uint32_t Serves = 0;
+  /// The Python stack that made all of its calls, if that is known.
+  uint32_t Site = NoFrame;
+  /// For a node without one, how many siblings stand for its sites, and how
+  /// many stacks have been looked up to find those.
+  uint16_t Sites = 0;
+  uint16_t Stacks = 0;
 
   Extra::Figures Extras{};
   uint64_t TimedCalls = 0;

@@ -8,6 +8,12 @@ namespace jitscope::runtime {
 /// No task has this id.
 static constexpr uint64_t EventLoop = 0;
 
+static void chargeWait(const Tasks::Wait &Ended, uint64_t Now) {
+  uint64_t WaitedNs = minusOrZero(Now, Ended.SinceNs);
+  increase(Ended.Region->ExactNs, WaitedNs);
+  increase(Ended.Region->Extras[Extra::SuspendedNs], WaitedNs);
+}
+
 void Tasks::startWait(uint64_t Id, SpanWriter::SetAside OpenSpans,
                       uint64_t Now) {
   if (Node &Current = Tree.getCurrent(); Current.IsRegion && !Current.IsJitted)
@@ -18,8 +24,7 @@ void Tasks::endWait(uint64_t Id, jitscope_position Otherwise, uint64_t Now) {
   auto Ended = Waits.extract(Id);
   Tree.restorePosition(Ended ? Ended.mapped().Position : Otherwise, Now);
   if (Ended) {
-    increase(Ended.mapped().Region->ExactNs,
-             minusOrZero(Now, Ended.mapped().SinceNs));
+    chargeWait(Ended.mapped(), Now);
     Spans.putBack(Ended.mapped().OpenSpans);
   }
 }
@@ -43,7 +48,7 @@ void Tasks::leave(bool HasOpenRegions, uint64_t Now) {
 
 void Tasks::endWaits(uint64_t Now) {
   for (const auto &[Id, Ended] : Waits) {
-    increase(Ended.Region->ExactNs, minusOrZero(Now, Ended.SinceNs));
+    chargeWait(Ended, Now);
     Spans.close(Ended.OpenSpans, Now);
   }
   Waits.clear();

@@ -46,4 +46,25 @@ const std::vector<FunctionTotal> &Analysis::getTotals(Grouping By) {
   });
 }
 
+const ProgramTree &Analysis::getProgramTree(Libraries Inner) {
+  return once(ProgramTrees[size_t(Inner)], [&] {
+    const Catalog &Subjects = getCatalog(Grouping::ByFunction);
+    std::vector<Branch> Entered =
+        mergeTrees(P, getForest(), Subjects, getCatalog(Grouping::BySignature),
+                   Entries::Apart);
+    return buildProgramTree(P, getForest(), Entered, Subjects, getWallTime(),
+                            Inner);
+  });
+}
+
+const std::vector<Branch> &Analysis::getAskedTree() {
+  return Asked.IsOfProgram ? getProgramTree().Branches
+                           : getTree(Grouping::ByFunction);
+}
+
+const std::vector<Subject> &Analysis::getAskedSubjects() {
+  return Asked.IsOfProgram ? getProgramTree().Subjects
+                           : getCatalog(Grouping::ByFunction).getSubjects();
+}
+
 } // namespace jitscope

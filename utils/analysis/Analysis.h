@@ -4,6 +4,7 @@
 #define JITSCOPE_ANALYSIS_ANALYSIS_H
 
 #include "analysis/lines/Listings.h"
+#include "analysis/program/ProgramTree.h"
 #include "analysis/tree/FunctionTotals.h"
 #include "analysis/tree/WallTime.h"
 
@@ -11,12 +12,22 @@
 
 namespace jitscope {
 
+/// The user's choices of what a tree holds.
+struct Viewpoint {
+  /// For an export or a comparison: the program's tree, and not only jitted
+  /// code.
+  bool IsOfProgram = false;
+  Libraries Inner = Libraries::Folded;
+};
+
 /// Works each part out once, when it is first asked for.
 class Analysis {
 public:
-  explicit Analysis(const Profile &P) : P(P) {}
+  explicit Analysis(const Profile &P, Viewpoint Asked = {})
+      : P(P), Asked(Asked) {}
 
   const Profile &getProfile() const { return P; }
+  const Viewpoint &getViewpoint() const { return Asked; }
   const std::vector<PlacedNode> &getForest();
   const std::vector<Listing> &getListings();
   const WallTime &getWallTime();
@@ -28,10 +39,18 @@ public:
     return getCatalog(By).getSubjects()[Index];
   }
 
+  const ProgramTree &getProgramTree(Libraries Inner);
+  const ProgramTree &getProgramTree() { return getProgramTree(Asked.Inner); }
+
+  /// The program's, or those by function, as the viewpoint says.
+  const std::vector<Branch> &getAskedTree();
+  const std::vector<Subject> &getAskedSubjects();
+
 private:
   template <typename T> using ByGrouping = std::array<std::optional<T>, 2>;
 
   const Profile &P;
+  Viewpoint Asked;
   std::optional<std::vector<PlacedNode>> Forest;
   /// Filled along with the forest.
   std::vector<PlaceTime> PlaceTimes;
@@ -40,6 +59,7 @@ private:
   ByGrouping<Catalog> Catalogs;
   ByGrouping<std::vector<Branch>> Trees;
   ByGrouping<std::vector<FunctionTotal>> Totals;
+  std::array<std::optional<ProgramTree>, 2> ProgramTrees;
 };
 
 } // namespace jitscope

@@ -1,7 +1,9 @@
 jitscope_add_component(jitscope_analysis
   SOURCES
     Analysis.cpp Comparison.cpp Matching.cpp Warnings.cpp lines/BlockTotals.cpp
-    lines/LineTimes.cpp lines/Listings.cpp timeline/Calls.cpp timeline/Fillers.cpp
+    lines/LineTimes.cpp lines/Listings.cpp program/OtherTime.cpp program/Placement.cpp
+    program/ProgramTree.cpp program/Rows.cpp program/Stacks.cpp timeline/Calls.cpp
+    timeline/Fillers.cpp timeline/PythonSlices.cpp
     timeline/Gaps.cpp timeline/TimelineTotals.cpp tree/CallGraph.cpp tree/Catalog.cpp
     tree/CompileTimes.cpp tree/Forest.cpp tree/FunctionTotals.cpp tree/Measures.cpp
     tree/MergedTree.cpp tree/Overhead.cpp tree/ParallelTotals.cpp tree/ProbeTime.cpp

@@ -94,6 +94,30 @@ static std::vector<Side> listFunctions(Analysis &A) {
   return Listed;
 }
 
+/// Adds the rest of the program's tree: its Python, imports and compilations.
+static void addUncompiled(Analysis &A, std::vector<Side> &Listed) {
+  const ProgramTree &Tree = A.getProgramTree();
+  std::vector<bool> Outermost =
+      findOutermost(Tree.Branches, Tree.Subjects.size());
+  std::map<size_t, Figures> Sums;
+  for (size_t I = 0; I < Tree.Branches.size(); ++I) {
+    const Branch &B = Tree.Branches[I];
+    if (std::string_view Kind = getKindName(Tree.Subjects[B.Subject]);
+        Kind == "jitted" || Kind == "region")
+      continue;
+    Figures &Sum = Sums[B.Subject];
+    Sum.CallsAreComplete = false;
+    Sum.SelfNs += B.SelfNs;
+    Sum.OfSelf += B.OfSelf;
+    if (Outermost[I]) {
+      Sum.TotalNs += B.TotalNs;
+      Sum.OfTotal += B.OfTotal;
+    }
+  }
+  for (const auto &[Index, Sum] : Sums)
+    Listed.push_back({.Function = &Tree.Subjects[Index], .Totals = Sum});
+}
+
 static Side describeWhole(Analysis &A) {
   const WallTime &Time = A.getWallTime();
   Side Whole{.CompileNs = Time.Main.CompileNs + Time.Background.CompileNs};
@@ -106,9 +130,23 @@ static Side describeWhole(Analysis &A) {
   return Whole;
 }
 
+/// A Python function that few samples found in one run may have run in both.
+static bool isOnlyGlimpsed(const Comparison &C) {
+  const Side &Only = C.Old.Function ? C.Old : C.New;
+  if (C.Old.Function && C.New.Function)
+    return false;
+  std::string_view Kind = getKindName(*Only.Function);
+  return (Kind == "python" || Kind == "import") &&
+         !measureChange(0, {}, Only.Totals.TotalNs, Only.Totals.OfTotal);
+}
+
 std::vector<Comparison> compare(Analysis &Old, Analysis &New) {
   std::vector<Side> Before = listFunctions(Old);
   std::vector<Side> After = listFunctions(New);
+  if (New.getViewpoint().IsOfProgram) {
+    addUncompiled(Old, Before);
+    addUncompiled(New, After);
+  }
   auto GetSubjects = [](const std::vector<Side> &Sides) {
     std::vector<const Subject *> Subjects(Sides.size());
     std::ranges::transform(Sides, Subjects.begin(), &Side::Function);
@@ -116,7 +154,9 @@ std::vector<Comparison> compare(Analysis &Old, Analysis &New) {
   };
   std::vector<Comparison> All = {{describeWhole(Old), describeWhole(New)}};
   for (auto [I, J] : matchSubjects(GetSubjects(Before), GetSubjects(After)))
-    All.push_back({I ? Before[*I] : Side(), J ? After[*J] : Side()});
+    if (Comparison C{I ? Before[*I] : Side(), J ? After[*J] : Side()};
+        !isOnlyGlimpsed(C))
+      All.push_back(C);
   return All;
 }
 

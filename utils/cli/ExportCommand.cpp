@@ -41,7 +41,7 @@ absl::Status writeExport(const Profile &P, const ExportOptions &Options) {
     return absl::InvalidArgumentError("cannot export to '" + Options.Format +
                                       "'; the formats are " +
                                       listExportFormats());
-  Analysis A(P);
+  Analysis A(P, Options.Asked);
   absl::StatusOr<std::string> Contents = Chosen->Export(A);
   if (!Contents.ok())
     return Contents.status();

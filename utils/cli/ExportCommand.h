@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_CLI_EXPORTCOMMAND_H
 #define JITSCOPE_CLI_EXPORTCOMMAND_H
 
-#include "profile/Profile.h"
+#include "analysis/Analysis.h"
 
 #include "absl/status/status.h"
 
@@ -15,6 +15,7 @@ struct ExportOptions {
   std::string Format;
   /// "-" is standard output.
   std::string Output = "-";
+  Viewpoint Asked;
 };
 
 /// For help and for errors.

@@ -106,6 +106,24 @@ static void addProfileArgument(CLI::App &Command, std::string &Path) {
       ->type_name("");
 }
 
+static constexpr const char *UnfoldHelp =
+    "In the program's tree, show libraries' inner frames too";
+
+static void addViewOption(CLI::App &Command, Viewpoint &Asked,
+                          const char *Help) {
+  Command
+      .add_option_function<std::string>(
+          "--view",
+          [&Asked](const std::string &View) {
+            Asked.IsOfProgram = View == "program";
+          },
+          Help)
+      ->type_name("VIEW")
+      ->check(CLI::IsMember({"tree", "functions", "program"}).description(""));
+  Command.add_flag_callback(
+      "--unfold", [&Asked] { Asked.Inner = Libraries::Unfolded; }, UnfoldHelp);
+}
+
 static CLI::App *addExportCommand(CLI::App &App, std::string &Path,
                                   ExportOptions &Options) {
   CLI::App *Export =
@@ -118,6 +136,9 @@ static CLI::App *addExportCommand(CLI::App &App, std::string &Path,
       ->add_option("-o,--output", Options.Output,
                    "Where to write it (standard output)")
       ->type_name("FILE");
+  addViewOption(
+      *Export, Options.Asked,
+      "tree for jitted code (the default), or program for Python too");
   return Export;
 }
 
@@ -147,6 +168,9 @@ static CLI::App *addDiffCommand(CLI::App &App, std::string &OldPath,
       ->type_name("FORMAT");
   Diff->add_flag("--all", Options.All,
                  "Also list the functions that did not change");
+  addViewOption(
+      *Diff, Options.Asked,
+      "functions for jitted code (the default), or program for Python too");
   return Diff;
 }
 
@@ -193,6 +217,7 @@ static void addReportCommand(CLI::App &App, std::string &Path,
       ->add_option("--filter", Options.Rows.Filter,
                    "Show only functions whose name matches")
       ->type_name("GLOB");
+  Report->add_flag("--unfold", Options.Unfold, UnfoldHelp);
   Report->footer(
       "Views:\n" + describeViews() +
       "\n"

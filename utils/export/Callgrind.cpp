@@ -28,15 +28,14 @@ private:
 } // namespace
 
 absl::StatusOr<std::string> exportCallgrind(Analysis &A) {
-  std::vector<Subject> Subjects =
-      A.getCatalog(Grouping::ByFunction).getSubjects();
+  std::vector<Subject> Subjects = A.getAskedSubjects();
   std::vector<std::string> Names = makeDistinctNames(A);
-  std::vector<Edge> Edges =
-      computeEdges(A.getTree(Grouping::ByFunction), Subjects.size());
+  std::vector<Edge> Edges = computeEdges(A.getAskedTree(), Subjects.size());
   // Only a call has a count, so the outermost ones need a caller.
   size_t Outside = Subjects.size();
   Subjects.emplace_back();
-  Names.emplace_back("<uncompiled code>");
+  Names.emplace_back(A.getViewpoint().IsOfProgram ? "<program>"
+                                                  : "<uncompiled code>");
 
   std::map<size_t, uint64_t> SelfNs = {{Outside, 0}};
   std::multimap<size_t, const Edge *> Calls;

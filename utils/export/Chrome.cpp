@@ -1,5 +1,6 @@
 //===- Chrome.cpp - The timeline, in the Trace Event Format ---------------===//
 
+#include "analysis/timeline/PythonSlices.h"
 #include "export/Exporters.h"
 
 #include "absl/strings/str_cat.h"
@@ -24,7 +25,8 @@ struct Slice {
 
 class TraceWriter {
 public:
-  explicit TraceWriter(const Profile &P) : P(P) {}
+  explicit TraceWriter(const Analysis &A)
+      : P(A.getProfile()), Asked(A.getViewpoint()) {}
 
   std::string write();
 
@@ -40,6 +42,7 @@ private:
   void writeThread(const Thread &T);
 
   const Profile &P;
+  Viewpoint Asked;
   std::string Out;
   std::deque<std::string> Descriptions;
   std::map<size_t, const std::string *> ByFunction;
@@ -68,8 +71,8 @@ const std::string *TraceWriter::describe(size_t Index) {
     Arguments[F.Kind == Role::Region ? "label" : "signature"] = F.Signature;
   if (!F.File.empty())
     Arguments["where"] = absl::StrCat(F.File, ":", F.Line);
-  return Known =
-             describe(F.Name, describeRole(F.Kind).TraceCategory, Arguments);
+  return Known = describe(describeFunction(F),
+                          describeRole(F.Kind).TraceCategory, Arguments);
 }
 
 void TraceWriter::writeName(const char *What, size_t Process, size_t Track,
@@ -152,6 +155,12 @@ void TraceWriter::writeThread(const Thread &T) {
   std::string Name = T.IsMain     ? "main thread"
                      : T.SystemId ? absl::StrCat("thread ", T.SystemId)
                                   : "another thread";
+  std::vector<Slice> InPython;
+  if (Asked.IsOfProgram)
+    for (const PythonSlice &S : findPythonSlices(P, T, Asked.Inner))
+      InPython.push_back(
+          {S.StartNs, S.EndNs, describe(S.Function), /*IsGuessed=*/true});
+  writeTracks(T, "Python, in " + Name, InPython);
   writeTracks(T, Name, Own);
   writeTracks(T, "XLA, for " + Name, InXla);
 }
@@ -173,7 +182,7 @@ absl::StatusOr<std::string> exportChrome(Analysis &A) {
   if (!A.getProfile().hasTimeline())
     return absl::FailedPreconditionError(
         "the profile has no timeline; record it with --timeline");
-  return TraceWriter(A.getProfile()).write();
+  return TraceWriter(A).write();
 }
 
 } // namespace jitscope

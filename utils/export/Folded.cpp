@@ -41,7 +41,7 @@ absl::StatusOr<std::string> exportFolded(Analysis &A) {
     hideFinalNumber(Name);
   }
 
-  const std::vector<Branch> &Tree = A.getTree(Grouping::ByFunction);
+  const std::vector<Branch> &Tree = A.getAskedTree();
   std::string Out;
   for (const Branch &B : Tree) {
     if (B.SelfNs == 0)

@@ -92,6 +92,10 @@ static void writeFile(std::string &Out, const std::string &Path,
 }
 
 absl::StatusOr<std::string> exportLcov(Analysis &A) {
+  if (A.getViewpoint().IsOfProgram)
+    return absl::InvalidArgumentError(
+        "lcov holds counts of lines, which Python's samples do not have; leave "
+        "out --view program");
   if (!A.getProfile().anyProcess(&Process::CountedLines))
     return absl::FailedPreconditionError(
         "the profile has no line counts; record it with --coverage");

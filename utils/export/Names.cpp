@@ -10,21 +10,20 @@
 namespace jitscope {
 
 std::vector<std::string> makeDistinctNames(Analysis &A) {
-  const std::vector<Subject> &Subjects =
-      A.getCatalog(Grouping::ByFunction).getSubjects();
+  const std::vector<Subject> &Subjects = A.getAskedSubjects();
   std::vector<bool> IsUsed(Subjects.size());
-  for (const Branch &B : A.getTree(Grouping::ByFunction))
+  for (const Branch &B : A.getAskedTree())
     IsUsed[B.Subject] = true;
   absl::flat_hash_map<std::string, size_t> Uses;
   for (size_t I = 0; I < Subjects.size(); ++I)
-    Uses[Subjects[I].Name] += IsUsed[I];
+    Uses[describeSubject(Subjects[I])] += IsUsed[I];
 
   std::vector<std::string> Names(Subjects.size());
   absl::flat_hash_set<std::string> Taken;
   for (size_t I = 0; I < Subjects.size(); ++I) {
     const Subject &S = Subjects[I];
-    std::string Name = S.Name.empty() ? "?" : S.Name;
-    if (Uses[S.Name] > 1 && !S.File.empty())
+    std::string Name = S.Name.empty() ? "?" : describeSubject(S);
+    if (Uses[describeSubject(S)] > 1 && !S.File.empty())
       absl::StrAppend(&Name, " at ", S.File.substr(S.File.rfind('/') + 1), ":",
                       S.Line);
     Names[I] = escapeControls(Name);

@@ -147,9 +147,8 @@ absl::StatusOr<std::string> exportPprof(Analysis &A) {
   Writer.writeHeader(A.getProfile());
   std::vector<std::string> Names = makeDistinctNames(A);
   for (size_t I = 0; I < Names.size(); ++I)
-    Writer.writeFunction(I + 1, Names[I],
-                         A.getSubject(Grouping::ByFunction, I));
-  Writer.writeSamples(A.getTree(Grouping::ByFunction));
+    Writer.writeFunction(I + 1, Names[I], A.getAskedSubjects()[I]);
+  Writer.writeSamples(A.getAskedTree());
   return gzip(Out);
 }
 

@@ -54,8 +54,7 @@ private:
 absl::StatusOr<std::string> exportPstats(Analysis &A) {
   std::vector<std::string> Names = makeDistinctNames(A);
   std::map<size_t, std::vector<Edge>> ByCallee;
-  for (const Edge &E :
-       computeEdges(A.getTree(Grouping::ByFunction), Names.size()))
+  for (const Edge &E : computeEdges(A.getAskedTree(), Names.size()))
     ByCallee[E.Callee].push_back(E);
   if (ByCallee.empty())
     return absl::FailedPreconditionError(
@@ -63,7 +62,7 @@ absl::StatusOr<std::string> exportPstats(Analysis &A) {
 
   Marshal File;
   auto AddKey = [&](size_t I) {
-    const Subject &S = A.getSubject(Grouping::ByFunction, I);
+    const Subject &S = A.getAskedSubjects()[I];
     File.beginTuple(3);
     File.addText(S.File.empty() ? "~" : escapeControls(S.File));
     File.addNumber(S.Line);

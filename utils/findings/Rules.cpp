@@ -18,6 +18,8 @@ Findings findCosts(Analysis &A) {
   return All;
 }
 
-std::string shortenName(const std::string &Name) { return shorten(Name, 24); }
+std::string shortenName(const std::string &Name) {
+  return shortenInMiddle(Name, 24);
+}
 
 } // namespace jitscope

@@ -20,12 +20,20 @@ namespace jitscope {
 
 using Json = nlohmann::ordered_json;
 
+static Json toIndex(std::optional<size_t> Index) {
+  return Index ? Json(*Index) : Json();
+}
+
+/// A row has its parent's index in place of its path.
 static Json pack(const Table &T) {
   Json Rows = Json::array();
   for (size_t I = 0; I < T.Rows.size(); ++I) {
     Json &Cells = Rows.emplace_back(Json::array());
     for (size_t Field = 0; Field < T.Fields.size(); ++Field)
-      Cells.push_back(toJson({T, I}, Field));
+      Cells.push_back(
+          std::holds_alternative<PathFromRoot>(T.Rows[I].Cells[Field])
+              ? toIndex(T.Rows[I].Parent)
+              : toJson({T, I}, Field));
   }
   return {{"fields", T.Fields}, {"rows", std::move(Rows)}};
 }
@@ -53,7 +61,7 @@ static Json packGrouping(Analysis &A, Grouping By) {
        {"parent", "row", "calls", "total_ns", "self_ns", "mark", "self_mark"}}};
   Json &Branches = Tree["rows"] = Json::array();
   for (const Branch &B : A.getTree(By))
-    Branches.push_back({B.Parent ? Json(*B.Parent) : Json(), RowOf[B.Subject],
+    Branches.push_back({toIndex(B.Parent), RowOf[B.Subject],
                         B.CallsAreComplete ? Json(B.Calls) : Json(), B.TotalNs,
                         B.SelfNs, getMark(B.OfTotal, B.TotalNs),
                         getMark(B.OfSelf, B.SelfNs)});
@@ -73,11 +81,18 @@ static Json packGrouping(Analysis &A, Grouping By) {
           {"edges", std::move(Edges)}};
 }
 
+static Json packProgram(Analysis &A, Libraries Inner) {
+  bool HasPython = A.getProfile().anyProcess(&Process::SampledPython);
+  return HasPython ? pack(makeProgramTable(A.getProgramTree(Inner))) : Json();
+}
+
 absl::StatusOr<std::string> exportHtml(Analysis &A) {
   const Profile &P = A.getProfile();
   Json Data = {{"summary", pack(SummaryView.MakeTable(A))},
                {"warnings", collectWarnings(P)},
                {"findings", pack(FindingsView.MakeTable(A))},
+               {"program", packProgram(A, Libraries::Folded)},
+               {"unfolded", packProgram(A, Libraries::Unfolded)},
                {"functions", packGrouping(A, Grouping::ByFunction)},
                {"signatures", packGrouping(A, Grouping::BySignature)},
                {"compilations", pack(CompilationsView.MakeTable(A))},

@@ -66,6 +66,9 @@ struct Node {
   uint64_t BusiestNs = 0;
   uint64_t ImbalanceNs = 0;
   uint64_t LentNs = 0;
+  uint64_t SuspendedNs = 0;
+  /// Index in Profile::Frames of the stack that made all of its calls.
+  std::optional<size_t> Site;
   bool IsEstimated = false;
   /// The innermost call of its thread that had not returned.
   bool IsOpen = false;
@@ -95,6 +98,31 @@ struct Sample {
   size_t Node = 0;
   uint64_t Count = 0;
   uint64_t WeightNs = 0;
+};
+
+/// A Python function at one of its lines, with its callers.
+struct Frame {
+  std::optional<size_t> Parent;
+  size_t Function = 0;
+  /// 0 for most of a library's frames.
+  uint64_t Line = 0;
+};
+
+struct StackSample {
+  size_t Node = 0;
+  /// Index in Profile::Frames. Absent if the stack could not be read.
+  std::optional<size_t> Frame;
+  uint64_t Count = 0;
+  uint64_t WeightNs = 0;
+  bool IsWaiting = false;
+};
+
+/// One sample of a Python stack, on the timeline.
+struct Sighting {
+  size_t Frame = 0;
+  uint64_t Ns = 0;
+  uint64_t WeightNs = 0;
+  bool IsWaiting = false;
 };
 
 struct Place {
@@ -145,6 +173,9 @@ struct Compilation {
   Message Reason;
   std::string Error;
   bool Unfinished = false;
+  /// The stack that asked for it, and the node of the region that was open.
+  std::optional<size_t> Site;
+  std::optional<size_t> Region;
 };
 
 struct Thread {
@@ -165,6 +196,8 @@ struct Thread {
   std::vector<Compilation> Compilations;
   std::vector<Span> Spans;
   std::vector<Activity> Activities;
+  std::vector<StackSample> StackSamples;
+  std::vector<Sighting> Sightings;
 };
 
 /// In picoseconds, as the runtime measured them.
@@ -191,6 +224,8 @@ struct Process {
   std::string EndingName;
   uint64_t StartUnixNs = 0;
   uint64_t WallNs = 0;
+  /// 0 if it was not measured.
+  uint64_t CpuNs = 0;
   uint64_t LostCalls = 0;
   uint64_t AddingNodesNs = 0;
   uint64_t TimelineBytes = 0;
@@ -198,6 +233,7 @@ struct Process {
   uint64_t TracedEventNs = 0;
   /// Our Python package recorded it, whichever JITs the program used.
   bool IsPython = false;
+  bool SampledPython = false;
   bool SampledLines = false;
   bool CountedLines = false;
   bool TimedGilWaits = false;
@@ -227,6 +263,7 @@ struct Profile {
   std::vector<Function> Functions;
   std::vector<Block> Blocks;
   std::vector<Place> Places;
+  std::vector<Frame> Frames;
   std::vector<Source> Sources;
   std::vector<Thread> Threads;
   std::vector<std::string> Warnings;

@@ -41,16 +41,16 @@ static absl::Status appendPart(Table &Whole, RowIndices &Shown, Table Part,
   return absl::OkStatus();
 }
 
-absl::Status writePartsForPeople(std::ostream &Out, const Profile &P,
+absl::Status writePartsForPeople(std::ostream &Out, const Analysis &All,
                                  bool ByThread, const View &V,
                                  const Selection &Wanted, Palette Colours) {
   absl::Status Result;
   forEachPart(
-      P, ByThread,
+      All.getProfile(), ByThread,
       [&](const Profile &Part, const Process &Owner, const Thread *Only) {
         if (!Result.ok())
           return;
-        Analysis A(Part);
+        Analysis A(Part, All.getViewpoint());
         Out << Colours.paint(Style::Bold, describePart(Owner, Only)) << '\n';
         Result = writeForPeople(Out, A, V, Wanted, Colours);
         Out << '\n';
@@ -58,13 +58,13 @@ absl::Status writePartsForPeople(std::ostream &Out, const Profile &P,
   return Result;
 }
 
-absl::Status joinParts(Table &Whole, RowIndices &Shown, const Profile &P,
+absl::Status joinParts(Table &Whole, RowIndices &Shown, const Analysis &All,
                        bool ByThread, const View &V, const Selection &Wanted) {
   absl::Status Result;
   forEachPart(
-      P, ByThread,
+      All.getProfile(), ByThread,
       [&](const Profile &Part, const Process &Owner, const Thread *Only) {
-        Analysis A(Part);
+        Analysis A(Part, All.getViewpoint());
         if (Result.ok())
           Result =
               appendPart(Whole, Shown, V.MakeTable(A), Wanted, Owner, Only);

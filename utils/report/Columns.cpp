@@ -5,7 +5,7 @@
 
 namespace jitscope {
 
-static std::string formatCalls(const RowView &R) {
+std::string formatCalls(const RowView &R) {
   if (!R.isNull("calls"))
     return formatCount(R.getNumber("calls"));
   uint64_t Seen = R.getNumber("calls_seen");
@@ -20,8 +20,8 @@ static std::string formatTime(const RowView &R, const std::string &Field,
   return Ns || Sureness != Mark::Measured ? formatDuration(Ns, Sureness) : "-";
 }
 
-static TextColumn makeFigureColumn(const std::string &Name,
-                                   const std::string &FlagPrefix) {
+TextColumn makeFigureColumn(const std::string &Name,
+                            const std::string &FlagPrefix) {
   auto Format = [Field = Name + "_ns", IsEstimate = FlagPrefix + "estimated",
                  HasFew = FlagPrefix + "few_samples"](const RowView &R) {
     return formatTime(R, Field,
@@ -83,9 +83,23 @@ TextColumn makeCountColumn(std::string Heading, std::string Field) {
   return {std::move(Heading), TextColumn::Right, Format};
 }
 
+/// By row. JSON has them whole.
+static std::vector<std::string> shortenSignatures(const Table &T) {
+  constexpr size_t MaxWidth = 60;
+  std::vector<std::string> Signatures;
+  Signatures.reserve(T.Rows.size());
+  for (size_t I = 0; I < T.Rows.size(); ++I)
+    Signatures.push_back(RowView{T, I}.getText("signature"));
+  shortenApart(Signatures, std::vector(Signatures.size(), MaxWidth));
+  return Signatures;
+}
+
 TextColumn makeNameColumn() {
-  auto Format = [](const RowView &R) {
-    return joinName(R.getText("name"), R.getText("signature"));
+  auto Format = [Signatures =
+                     std::vector<std::string>()](const RowView &R) mutable {
+    if (Signatures.empty())
+      Signatures = shortenSignatures(R.Owner);
+    return joinName(R.getText("name"), Signatures[R.Index]);
   };
   return {"function", TextColumn::Indented, Format, Style::Cyan};
 }

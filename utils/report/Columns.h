@@ -15,6 +15,13 @@ void addFigureColumns(Table &T, uint64_t WholeNs);
 /// Appends the cells of those fields.
 void addFigureCells(Row &R, const Figures &Values);
 
+/// Shows the field "<Name>_ns", with the marks of the flags that have that
+/// prefix.
+TextColumn makeFigureColumn(const std::string &Name,
+                            const std::string &FlagPrefix);
+/// "1,024", or ">=1,024" or "?" if some calls were not seen.
+std::string formatCalls(const RowView &R);
+
 /// Leaves \p Column blank in the rows whose flag \p Field is false.
 TextColumn showOnlyIf(std::string Field, TextColumn Column);
 

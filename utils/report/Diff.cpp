@@ -118,7 +118,8 @@ static void addComparison(Table &T, const Comparison &C,
   const Subject &S = Known ? *Known : Whole;
   auto [LessNs, MoreNs] = std::minmax(C.Old.Totals.SelfNs, C.New.Totals.SelfNs);
   Row &R = T.Rows.emplace_back(
-      Row{{S.Name, C.Old.Function ? Cell(C.Old.Function->Name) : Cell(),
+      Row{{describeSubject(S),
+           C.Old.Function ? Cell(describeSubject(*C.Old.Function)) : Cell(),
            orNull(S.File), orNull(S.Line), orNull(Change), Fails,
            C.areTimesMeasured() ? MoreNs - LessNs : 0}});
   addSide(R, C.Old, !Known);
@@ -145,8 +146,12 @@ static std::vector<std::string> collectBothWarnings(const Profile &Old,
 absl::StatusOr<bool> writeDiff(std::ostream &Out, std::ostream &Aside,
                                const Profile &Old, const Profile &New,
                                const DiffOptions &Options) {
-  Analysis Before(Old);
-  Analysis After(New);
+  if (Options.Asked.IsOfProgram && Old.anyProcess(&Process::SampledPython) !=
+                                       New.anyProcess(&Process::SampledPython))
+    return absl::FailedPreconditionError("only one of the profiles has samples "
+                                         "of Python; leave out --view program");
+  Analysis Before(Old, Options.Asked);
+  Analysis After(New, Options.Asked);
   Table T = makeEmptyDiff();
   for (const Comparison &C : compare(Before, After))
     addComparison(T, C, Options);

@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_REPORT_DIFF_H
 #define JITSCOPE_REPORT_DIFF_H
 
-#include "profile/Profile.h"
+#include "analysis/Analysis.h"
 #include "text/Text.h"
 
 #include "absl/status/statusor.h"
@@ -19,6 +19,7 @@ struct DiffOptions {
   /// Also list the functions that have not changed.
   bool All = false;
   Palette Colours;
+  Viewpoint Asked;
 };
 
 /// Returns whether some time has grown by more than FailAbove. Warnings go as

@@ -30,7 +30,7 @@ static std::string explainMarks(Mark Longest) {
   return absl::StrCat("~ marks an estimated time",
                       Longest == Mark::FewSamples ? ", ~~ one from few samples"
                                                   : "",
-                      ". Call counts are exact.");
+                      ". Unmarked counts are exact.");
 }
 
 void writeRowsAndNotes(std::ostream &Out, const View &V, const Table &T,

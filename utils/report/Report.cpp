@@ -26,13 +26,17 @@ std::string describeViews() {
   });
 }
 
+static Viewpoint getViewpoint(const ReportOptions &Options) {
+  return {.Inner = Options.Unfold ? Libraries::Unfolded : Libraries::Folded};
+}
+
 static absl::Status writeAsText(std::ostream &Out, const Profile &P,
                                 const View &V, const ReportOptions &Options) {
-  Analysis A(P);
+  Analysis A(P, getViewpoint(Options));
   absl::Status Written =
       Options.Split.empty()
           ? writeForPeople(Out, A, V, Options.Rows, Options.Colours)
-          : writePartsForPeople(Out, P, Options.Split == "thread", V,
+          : writePartsForPeople(Out, A, Options.Split == "thread", V,
                                 Options.Rows, Options.Colours);
   if (Written.ok())
     writeWarnings(Out, collectWarnings(P), Options.Colours);
@@ -42,7 +46,7 @@ static absl::Status writeAsText(std::ostream &Out, const Profile &P,
 static absl::Status writeAsData(std::ostream &Out, std::ostream &Aside,
                                 const Profile &P, const View &V,
                                 const ReportOptions &Options) {
-  Analysis A(P);
+  Analysis A(P, getViewpoint(Options));
   Table T;
   RowIndices Shown;
   if (Options.Split.empty()) {
@@ -53,7 +57,7 @@ static absl::Status writeAsData(std::ostream &Out, std::ostream &Aside,
       return Rows.status();
     Shown = std::move(Rows->Indices);
   } else if (absl::Status Joined = joinParts(
-                 T, Shown, P, Options.Split == "thread", V, Options.Rows);
+                 T, Shown, A, Options.Split == "thread", V, Options.Rows);
              !Joined.ok()) {
     return Joined;
   }

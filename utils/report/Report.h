@@ -16,6 +16,7 @@ struct ReportOptions {
   Palette Colours;
   /// Empty, "process" or "thread".
   std::string Split;
+  bool Unfold = false;
 };
 
 /// "summary, functions, ...", for help and for errors.

@@ -110,8 +110,9 @@ absl::StatusOr<SelectedRows> selectRows(const Table &T, const Selection &Wanted,
       Shown[T.Rows[I].Parent.value_or(I)] = true;
     Result.Omitted += Matching[I] && !Shown[I];
   }
-  Result.Indices =
-      ForIndenting || Wanted.Sort.empty() ? nest(T, Ranked) : std::move(Ranked);
+  Result.Indices = ForIndenting || T.IsAlwaysNested || Wanted.Sort.empty()
+                       ? nest(T, Ranked)
+                       : std::move(Ranked);
   std::erase_if(Result.Indices, [&](size_t I) { return !Shown[I]; });
   return Result;
 }

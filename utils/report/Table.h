@@ -65,6 +65,8 @@ struct Table {
   std::vector<TextColumn> Layout;
   /// Follows the rows, in text.
   std::string Footnote;
+  /// A sort keeps children under their parents in JSON and CSV too.
+  bool IsAlwaysNested = false;
 };
 
 } // namespace jitscope

@@ -37,48 +37,67 @@ struct FilledColumn {
 };
 } // namespace
 
+/// Indents the texts if the column asks for it, and fits them into \p Room.
+static void indentAndCut(FilledColumn &Filled, const RowIndices &Rows,
+                         const std::vector<size_t> &Depths, size_t Room) {
+  // Less than this would be mostly dots.
+  constexpr size_t LeastWidth = 16;
+  std::vector<std::string> Indents(1);
+  std::vector<size_t> Widths = {SIZE_MAX};
+  for (size_t I : Rows) {
+    bool IsIndented = Filled.Column->Align == TextColumn::Indented;
+    size_t Used =
+        Indents.emplace_back(IsIndented ? getIndent(Depths[I]) : "").size();
+    Widths.push_back(std::max(Room - std::min(Room, Used), LeastWidth));
+  }
+  shortenApart(Filled.Texts, Widths);
+  for (size_t I = 0; I < Indents.size(); ++I)
+    Filled.Texts[I].insert(0, Indents[I]);
+}
+
 static std::vector<FilledColumn> fillColumns(const Table &T,
-                                             const RowIndices &Rows) {
-  std::vector<size_t> Depths = computeDepths(T);
+                                             const RowIndices &Rows,
+                                             std::optional<size_t> MaxWidth) {
   std::vector<FilledColumn> Filled;
   for (const TextColumn &Column : T.Layout) {
     FilledColumn Next{&Column, {Column.Heading}};
     bool IsBlank = true;
-    for (size_t I : Rows) {
-      std::string Text = escapeControls(Column.Format({T, I}));
-      IsBlank &= Text.empty();
-      if (Column.Align == TextColumn::Indented)
-        Text.insert(0, getIndent(Depths[I]));
-      Next.Texts.push_back(std::move(Text));
-    }
-    for (const std::string &Text : Next.Texts)
-      if (size_t Width = countCharacters(Text); Width <= MaxPaddedWidth)
-        Next.Width = std::max(Next.Width, Width);
+    for (size_t I : Rows)
+      IsBlank &= Next.Texts.emplace_back(escapeControls(Column.Format({T, I})))
+                     .empty();
     if (!IsBlank)
       Filled.push_back(std::move(Next));
+  }
+
+  std::vector<size_t> Depths = computeDepths(T);
+  size_t Start = 2;
+  for (FilledColumn &Each : Filled) {
+    if (MaxWidth && &Each == &Filled.back())
+      indentAndCut(Each, Rows, Depths, *MaxWidth - std::min(*MaxWidth, Start));
+    else if (Each.Column->Align == TextColumn::Indented)
+      indentAndCut(Each, Rows, Depths, SIZE_MAX);
+    for (const std::string &Text : Each.Texts)
+      if (size_t Width = countCharacters(Text); Width <= MaxPaddedWidth)
+        Each.Width = std::max(Each.Width, Width);
+    Start += Each.Width + 2;
   }
   return Filled;
 }
 
 Mark writeText(std::ostream &Out, const Table &T, const RowIndices &Rows,
                Palette Colours, std::optional<size_t> MaxWidth) {
-  std::vector<FilledColumn> Filled = fillColumns(T, Rows);
+  std::vector<FilledColumn> Filled = fillColumns(T, Rows, MaxWidth);
   Mark Longest = Mark::Measured;
   for (size_t Line = 0; Line <= Rows.size(); ++Line) {
     std::string Output;
-    size_t Start = 2;
     for (const auto &[Column, Texts, Width] : Filled) {
       std::string Text = Texts[Line];
-      if (MaxWidth && Column == Filled.back().Column)
-        Text = shorten(
-            Text, std::max<size_t>(*MaxWidth - std::min(*MaxWidth, Start), 8));
       std::string Padding(Width - std::min(Width, countCharacters(Text)), ' ');
       bool IsFigure = Column->Align == TextColumn::Right;
       if (IsFigure)
         Longest = std::max(
             Longest, toMark(Text.starts_with('~'), Text.starts_with("~~")));
       Text = Colours.paint(Line == 0 ? Style::Bold : Column->Paint, Text);
-      Start += Width + 2;
       Output += "  ";
       Output += IsFigure ? Padding + Text : Text + Padding;
     }

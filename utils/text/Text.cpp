@@ -5,6 +5,8 @@
 #include "absl/strings/str_format.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace jitscope {
 
@@ -56,14 +58,72 @@ size_t countCharacters(const std::string &Text) {
   return std::ranges::count_if(Text, startsCharacter);
 }
 
+/// Where the character with that index starts, or else the end.
+static size_t findCharacter(const std::string &Text, size_t Index) {
+  size_t Start = 0;
+  for (; Start < Text.size(); ++Start)
+    if (startsCharacter(Text[Start]) && Index-- == 0)
+      break;
+  return Start;
+}
+
 std::string shorten(const std::string &Text, size_t Width) {
   if (countCharacters(Text) <= Width)
     return Text;
-  size_t End = 0;
-  for (size_t Seen = 0;; ++End)
-    if (startsCharacter(Text[End]) && ++Seen + 3 > Width)
-      break;
-  return Text.substr(0, End) + "...";
+  return Text.substr(0,
+                     findCharacter(Text, Width - std::min<size_t>(Width, 3))) +
+         "...";
+}
+
+/// Keeps a third of \p Width from the start, and the rest from the character
+/// \p Kept on, or from as much before it as reaches the end.
+static std::string keepPart(const std::string &Text, size_t Width,
+                            size_t Kept) {
+  size_t Length = countCharacters(Text);
+  if (Length <= Width)
+    return Text;
+  size_t Head = Width / 3;
+  size_t Tail = Width - std::min(Width, Head + 3);
+  if (Kept <= Head + 3)
+    return shorten(Text, Width);
+  return Text.substr(0, findCharacter(Text, Head)) + "..." +
+         shorten(
+             Text.substr(findCharacter(Text, std::min(Kept, Length - Tail))),
+             Tail);
+}
+
+std::string shortenInMiddle(const std::string &Text, size_t Width) {
+  return keepPart(Text, Width, SIZE_MAX);
+}
+
+void shortenApart(std::vector<std::string> &Texts,
+                  const std::vector<size_t> &Widths) {
+  std::vector<std::string> Short;
+  Short.reserve(Texts.size());
+  /// The whole texts that have been cut, by what is left of them.
+  std::map<std::string, std::set<std::string>> Alike;
+  for (size_t I = 0; I < Texts.size(); ++I)
+    if (Short.emplace_back(shortenInMiddle(Texts[I], Widths[I])) != Texts[I])
+      Alike[Short[I]].insert(Texts[I]);
+
+  for (size_t I = 0; I < Texts.size(); ++I) {
+    auto Group = Alike.find(Short[I]);
+    if (Short[I] == Texts[I] || Group->second.size() < 2)
+      continue;
+    // The text that is most like this one is next to it, in order.
+    auto Own = Group->second.find(Texts[I]);
+    size_t Common = 0;
+    for (auto Other :
+         {Own == Group->second.begin() ? Group->second.end() : std::prev(Own),
+          std::next(Own)})
+      if (Other != Group->second.end())
+        Common = std::max<size_t>(
+            Common, std::ranges::mismatch(*Own, *Other).in1 - Own->begin());
+    size_t Differing = countCharacters(Texts[I].substr(0, Common));
+    Short[I] = keepPart(Texts[I], Widths[I],
+                        Differing - std::min(Differing, Widths[I] / 5));
+  }
+  Texts = std::move(Short);
 }
 
 std::string Palette::paint(Style Paint, const std::string &Text) const {

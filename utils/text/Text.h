@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace jitscope {
 
@@ -23,6 +24,14 @@ size_t countCharacters(const std::string &Text);
 
 /// Cuts \p Text to \p Width characters, the last three of which are dots.
 std::string shorten(const std::string &Text, size_t Width);
+
+/// Cuts the middle out instead, as names mostly differ at their ends.
+std::string shortenInMiddle(const std::string &Text, size_t Width);
+
+/// The same for each text, at its width. But where two different ones would
+/// then look alike, they keep the place at which they differ.
+void shortenApart(std::vector<std::string> &Texts,
+                  const std::vector<size_t> &Widths);
 
 enum class Style : uint8_t { Plain, Bold, Faint, Yellow, Cyan };
 

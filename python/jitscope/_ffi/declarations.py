@@ -1,7 +1,17 @@
 """The runtime's C functions, with their types. A test compiles these against the headers."""
 
 import ctypes
-from ctypes import POINTER, c_char_p, c_int, c_uint8, c_uint64, c_void_p, c_wchar_p, py_object
+from ctypes import (
+    POINTER,
+    c_char_p,
+    c_int,
+    c_uint8,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+    c_wchar_p,
+    py_object,
+)
 from functools import cache
 from typing import Any
 
@@ -68,11 +78,14 @@ KEEPING_GIL: dict[str, tuple[Any, ...]] = {
     "__jitscope_leave_task": (c_int, c_int),
     "__jitscope_locate": (c_int, c_void_p),
     "__jitscope_lose_imports": (c_int, _Recording, c_char_p),
+    "__jitscope_note_imported_call": (None, *[py_object] * 4),
     "__jitscope_put_in_words": (c_void_p, c_char_p),
     "__jitscope_read_program_id": (c_uint64, c_char_p, c_uint64),
+    "__jitscope_sample_python": (c_int, c_uint32, c_char_p, c_char_p, c_uint32),
     "__jitscope_save_now": (c_int, c_int),
     "__jitscope_say": (None, c_char_p),
     "__jitscope_snapshot_incomplete": (c_void_p, _Recording, c_int),
+    "__jitscope_stop_sampling_python": (None,),
 }
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import sys
 from collections.abc import Callable
 from ctypes import c_uint32, c_uint64, c_void_p
 from typing import NamedTuple
@@ -169,6 +170,24 @@ def end_compilation(cache: int, reason: str, error: str) -> None:
 
 def set_line_modes(sample: bool, count: bool) -> None:
     find("jitscope_set_line_modes")(sample | count << 1)
+
+
+def sample_python(own_folder: str, standard_library: str) -> bool:
+    """Return False if this Python's stacks cannot be read."""
+    switch_on = find("__jitscope_sample_python")
+    arguments = (sys.version_info.minor, encode(own_folder), encode(standard_library))
+    # The runtime tries its reading on this very frame.
+    return not switch_on(*arguments, sys._getframe().f_lineno)
+
+
+def stop_sampling_python() -> None:
+    find("__jitscope_stop_sampling_python")()
+
+
+def get_call_noter() -> Callable[..., None]:
+    """Return what tells the runtime the Python stack of a call that another tool has traced."""
+    note: Callable[..., None] = find("__jitscope_note_imported_call")
+    return note
 
 
 def add_code(code: int, symbol_address: int) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from jitscope._ffi import bridge, runtime
 from jitscope._ffi.messages import message
 from jitscope._ffi.runtime import Recording
-from jitscope._run import active, children, hosts, settings, signals
+from jitscope._run import active, children, hosts, settings, signals, stacks
 
 _JAX_TRACE_BYTES = 256 << 20
 
@@ -141,6 +141,7 @@ def _follow_options() -> None:
     """Switch on what the sessions that are running need, and nothing else."""
     code, asked = active.chosen_options, ";".join(each.options for each in reversed(_running))
     runtime.set_line_modes(settings.has(code, "lines"), settings.has(code, "coverage"))
+    stacks.switch(any(not settings.has(each.options, "no-python") for each in _running))
     has_timeline = settings.uses_timeline(asked)
     active.times_dispatch = has_timeline or settings.has(asked, "dispatch")
     active.jax_trace_bytes = settings.get_bytes(asked, "jax-trace-size") or _JAX_TRACE_BYTES

@@ -70,4 +70,22 @@ bool wasAlive(size_t Thread, uint64_t Ns) {
   return EndedNs == 0 || EndedNs >= Ns;
 }
 
+uint32_t findSite(size_t Thread, const Event &Whole) {
+  Process &Shared = Process::get();
+  std::scoped_lock Lock(Shared.Mutex);
+  // The stack is noted just before the end, and the two clocks differ a little.
+  constexpr uint64_t SlackNs = 1500;
+  return Shared.Threads.at(Thread).Sites.findImportedCall(
+      Whole.StartNs, Whole.EndNs + SlackNs);
+}
+
+void collectSamples(size_t Thread, uint64_t StartNs, uint64_t EndNs,
+                    StackSamples &Sum) {
+  Process &Shared = Process::get();
+  std::scoped_lock Lock(Shared.Mutex);
+  for (const Sighting &Seen :
+       Shared.Threads.at(Thread).Stacks.Log.find(StartNs, EndNs))
+    Sum.add(Seen);
+}
+
 } // namespace jitscope::runtime::xla

@@ -9,6 +9,7 @@
 #define JITSCOPE_RUNTIME_RECORDED_H
 
 #include "runtime/importers/xla/Trace.h"
+#include "runtime/process/Samples.h"
 #include "runtime/tree/CompileLog.h"
 #include "runtime/tree/FunctionTable.h"
 
@@ -34,6 +35,13 @@ std::optional<uint32_t> findNode(const Event &Position);
 std::vector<pthread_t> getThreadHandles(size_t First);
 
 bool wasAlive(size_t Thread, uint64_t Ns);
+
+/// The Python stack that made the call \p Whole, or NoFrame.
+uint32_t findSite(size_t Thread, const Event &Whole);
+
+/// The samples of the thread's Python stack from \p StartNs to \p EndNs.
+void collectSamples(size_t Thread, uint64_t StartNs, uint64_t EndNs,
+                    StackSamples &Sum);
 
 } // namespace jitscope::runtime::xla
 

@@ -11,11 +11,12 @@
 namespace jitscope::runtime::xla {
 
 uint32_t RunTree::findChild(std::optional<uint32_t> Parent, uint32_t Host,
-                            uint32_t Function) {
+                            uint32_t Function, uint32_t Site) {
   auto [Found, IsNew] =
-      Children.try_emplace({Parent, Host, Function}, Result.Nodes.size());
+      Children.try_emplace({Parent, Host, Function, Site}, Result.Nodes.size());
   if (IsNew)
-    Result.Nodes.push_back({Parent, Host, Function});
+    Result.Nodes.push_back(
+        {.Parent = Parent, .Host = Host, .Function = Function, .Site = Site});
   return Found->second;
 }
 
@@ -72,8 +73,9 @@ std::vector<RunTree::Step> RunTree::nest(const Run &R, const Program &Code,
   return Steps;
 }
 
-uint32_t RunTree::add(const Run &R, const Executable &Code, uint32_t Host) {
-  uint32_t Top = findChild(std::nullopt, Host, Code.Function);
+uint32_t RunTree::add(const Run &R, const Executable &Code, uint32_t Host,
+                      uint32_t Site) {
+  uint32_t Top = findChild(std::nullopt, Host, Code.Function, Site);
   std::vector<Step> Steps = nest(R, *Code.Code, Top);
   auto GetLength = [&](size_t I) { return Steps[I].EndNs - Steps[I].StartNs; };
 

@@ -14,7 +14,8 @@ public:
   explicit RunTree(ImportedThread &Result) : Result(Result) {}
 
   /// Returns the node of the function, which is under the thread's \p Host.
-  uint32_t add(const Run &R, const Executable &Code, uint32_t Host);
+  uint32_t add(const Run &R, const Executable &Code, uint32_t Host,
+               uint32_t Site);
 
 private:
   /// One execution of a kernel, or at index 0, the run itself.
@@ -26,13 +27,14 @@ private:
   };
 
   uint32_t findChild(std::optional<uint32_t> Parent, uint32_t Host,
-                     uint32_t Function);
+                     uint32_t Function, uint32_t Site = NoFrame);
   uint32_t findKernel(uint32_t Parent, const Instruction *Above,
                       std::string_view Name, const Instruction *Own);
   std::vector<Step> nest(const Run &R, const Program &Code, uint32_t Top);
 
   ImportedThread &Result;
-  std::map<std::tuple<std::optional<uint32_t>, uint32_t, uint32_t>, uint32_t>
+  std::map<std::tuple<std::optional<uint32_t>, uint32_t, uint32_t, uint32_t>,
+           uint32_t>
       Children;
   std::map<std::tuple<uint32_t, const Instruction *, std::string_view>,
            uint32_t>

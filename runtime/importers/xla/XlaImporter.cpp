@@ -101,10 +101,15 @@ void TraceImport::addRun(const Run &R) {
                              R.Cause ? R.Cause->Launch->StartNs : R.StartNs);
   CallingThread &T = Threads[{Caller, Caller ? 0 : LineId}];
   size_t OwnSpan = T.Result.Spans.size();
-  ImportedThread::Node &N = T.Result.Nodes[T.Tree.add(R, Code, Host)];
+  uint32_t Site =
+      Caller && R.Cause ? findSite(*Caller, *R.Cause->Whole) : NoFrame;
+  ImportedThread::Node &N = T.Result.Nodes[T.Tree.add(R, Code, Host, Site)];
   N.IsEstimated |= R.IsPlaceGuessed;
   if (R.Cause && R.Cause->Launch->StartNs < T.RunsUntilNs)
     T.Result.Spans[OwnSpan].Flags |= Span::IsQueued;
+  if (Caller)
+    collectSamples(*Caller, std::max(R.StartNs, T.RunsUntilNs), R.EndNs,
+                   T.Result.OwedSamples);
   T.RunsUntilNs = std::max(T.RunsUntilNs, R.EndNs);
   T.Busy.emplace_back(R.StartNs, R.EndNs);
   if (!R.Cause)

@@ -1,6 +1,7 @@
 //===- Calls.cpp - The calls on a thread's timeline -----------------------===//
 
 #include "analysis/timeline/Calls.h"
+#include "analysis/program/Stacks.h"
 
 namespace jitscope {
 
@@ -15,17 +16,8 @@ static bool wraps(const Function &Outer, const Function &Inner) {
          Outer.Name == Inner.Name && Outer.Signature == Inner.Signature;
 }
 
-/// By node: whether uncompiled code is running there.
-static std::vector<bool> findHostNodes(const Profile &P, const Thread &T) {
-  std::vector<bool> IsHost;
-  IsHost.reserve(T.Nodes.size());
-  for (const Node &N : T.Nodes)
-    IsHost.push_back(N.Parent ? IsHost[*N.Parent] && !isCall(P, N) : !N.Serves);
-  return IsHost;
-}
-
 std::vector<Call> findCalls(const Profile &P, const Thread &T) {
-  std::vector<bool> IsHost = findHostNodes(P, T);
+  std::vector<bool> IsJitted = findJittedNodes(P, T);
   std::vector<Call> Calls;
   /// By span: the call that its callees belong to.
   std::vector<std::optional<size_t>> Holder;
@@ -47,12 +39,12 @@ std::vector<Call> findCalls(const Profile &P, const Thread &T) {
         T.Nodes[*N.Parent].Function == Calls[*Caller].Function) {
       Calls[*Caller].Body = When;
       Own = Caller;
-    } else if (Caller || IsHost[*N.Parent]) {
+    } else if (Caller || !IsJitted[*N.Parent]) {
       if (P.Functions[N.Function].Kind != Role::Loop)
         Own = Calls.size();
-      Calls.push_back({N.Function, When, When,
-                       IsHost[*N.Parent] ? std::nullopt : Caller,
-                       S.FollowsUnseen, S.IsGuessed, S.IsQueued});
+      Calls.push_back(
+          {N.Function, When, When, IsJitted[*N.Parent] ? Caller : std::nullopt,
+           S.FollowsUnseen, S.IsGuessed, S.IsQueued, findSite(P, T, N)});
     }
   }
   return Calls;

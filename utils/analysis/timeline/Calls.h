@@ -24,6 +24,8 @@ struct Call {
   bool FollowsUnseen = false;
   bool IsGuessed = false;
   bool IsQueued = false;
+  /// Index in Profile::Frames of the Python stack that made it.
+  std::optional<size_t> Site;
 };
 
 /// The outermost calls, and those known to be inside them. Leaves out the

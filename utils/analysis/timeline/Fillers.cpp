@@ -67,7 +67,8 @@ static uint64_t claim(std::map<uint64_t, uint64_t> &Free, Interval When) {
   return ClaimedNs;
 }
 
-void Fillers::divide(Interval Gap, bool IsInsideCall, FilledNs &Sums) {
+std::map<uint64_t, uint64_t> Fillers::divide(Interval Gap, bool IsInsideCall,
+                                             FilledNs &Sums) {
   for (; Next < All.size() && All[Next].When.StartNs < Gap.EndNs; ++Next)
     Active.push_back(All[Next]);
   std::erase_if(Active,
@@ -98,6 +99,7 @@ void Fillers::divide(Interval Gap, bool IsInsideCall, FilledNs &Sums) {
   for (const Filler &F : Ranked)
     if (uint64_t Ns = claim(Free, F.When))
       Sums[F.Key] += Ns;
+  return Free;
 }
 
 } // namespace jitscope

@@ -27,8 +27,10 @@ public:
   Fillers(const Profile &P, const Thread &T, const std::vector<Call> &Calls);
 
   /// Adds each moment of \p Gap to one filler at most. Gaps must come in order
-  /// of their starts.
-  void divide(Interval Gap, bool IsInsideCall, FilledNs &Sums);
+  /// of their starts. Returns the pieces that nothing fills, as their ends by
+  /// their starts.
+  std::map<uint64_t, uint64_t> divide(Interval Gap, bool IsInsideCall,
+                                      FilledNs &Sums);
 
 private:
   struct Filler {

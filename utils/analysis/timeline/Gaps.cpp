@@ -1,6 +1,8 @@
 //===- Gaps.cpp - The time between consecutive calls ----------------------===//
 
 #include "analysis/timeline/Gaps.h"
+#include "analysis/program/Stacks.h"
+#include "analysis/tree/Scale.h"
 
 #include <algorithm>
 #include <numeric>
@@ -17,6 +19,10 @@ struct Gap {
 struct Tally {
   GapTotal Total;
   std::vector<uint64_t> LengthsNs;
+  /// What nothing timed has filled, and the weights of the samples in it, by
+  /// their functions.
+  uint64_t FreeNs = 0;
+  std::map<size_t, uint64_t> Weights;
 };
 } // namespace
 
@@ -76,19 +82,59 @@ static uint64_t findPercentile(std::vector<uint64_t> &Lengths, size_t Percent) {
   return *Ranked;
 }
 
+/// The function that the callers on either side of the gap had called in it. If
+/// they had called none, it is one of themselves.
+static size_t findFiller(const Profile &P, const Gap &G, const Sighting &Seen) {
+  Stack Frames = listFrames(P, Seen.Frame);
+  size_t Common = 0;
+  for (const Call *Side : {G.From, G.To}) {
+    Stack Site = listFrames(P, Side->Site);
+    while (!Site.empty() &&
+           isOfJit(P.Functions[P.Frames[Site.back()].Function]))
+      Site.pop_back();
+    Common = std::max(Common, countCommonFrames(P, Frames, Site));
+  }
+  return P.Frames[Frames[std::min(Common, Frames.size() - 1)]].Function;
+}
+
+static void addSightings(const Profile &P, const Thread &T, const Gap &G,
+                         Interval Free, Tally &Sums) {
+  Sums.FreeNs += Free.EndNs - Free.StartNs;
+  for (auto Seen = std::ranges::lower_bound(T.Sightings, Free.StartNs, {},
+                                            &Sighting::Ns);
+       Seen != T.Sightings.end() && Seen->Ns < Free.EndNs; ++Seen)
+    Sums.Weights[findFiller(P, G, *Seen)] += std::min(Seen->WeightNs, Seen->Ns);
+}
+
+static void divideBySamples(Tally &Sums) {
+  uint64_t SumNs = 0;
+  for (auto [Function, WeightNs] : Sums.Weights)
+    SumNs += WeightNs;
+  uint64_t WholeNs = findWholeWeight(Sums.FreeNs, SumNs);
+  for (auto [Function, WeightNs] : Sums.Weights)
+    Sums.Total.Filled[{Filling::Python, Function}] +=
+        scale(Sums.FreeNs, WeightNs, WholeNs);
+  Sums.Total.PythonIsEstimated = !Sums.Weights.empty();
+}
+
 std::vector<GapTotal> computeGaps(const Profile &P, const Catalog &Subjects) {
   std::map<std::tuple<std::optional<size_t>, size_t, size_t>, Tally> Tallies;
   for (const Thread &T : P.Threads) {
     std::vector<Call> Calls = findCalls(P, T);
     Fillers Meanwhile(P, T, Calls);
+    // Samples would only blur what --python-functions has timed.
+    bool TimesPython =
+        std::ranges::any_of(T.Activities, [&](const Activity &A) {
+          return P.Functions[A.Function].Kind == Role::Python;
+        });
     for (const Gap &G : findGaps(Calls)) {
       std::optional<size_t> Within;
       if (std::optional<size_t> Caller = G.To->Caller)
         Within = Subjects.getSubjectOf(Calls[*Caller].Function);
-      auto &[Total, LengthsNs] =
-          Tallies[{Within, Subjects.getSubjectOf(G.From->Function),
-                   Subjects.getSubjectOf(G.To->Function)}];
-      LengthsNs.push_back(G.When.EndNs - G.When.StartNs);
+      Tally &Sums = Tallies[{Within, Subjects.getSubjectOf(G.From->Function),
+                             Subjects.getSubjectOf(G.To->Function)}];
+      GapTotal &Total = Sums.Total;
+      Sums.LengthsNs.push_back(G.When.EndNs - G.When.StartNs);
       Total.FloorNs = std::max(Total.FloorNs,
                                estimateFloorNs(P, P.Processes[T.Process], G));
       Total.IsEstimated |= G.From->IsGuessed || G.To->IsGuessed;
@@ -96,13 +142,18 @@ std::vector<GapTotal> computeGaps(const Profile &P, const Catalog &Subjects) {
           P.Processes[T.Process].TimedGilWaits &&
           !hasTrait(P.Functions[G.From->Function].Kind, RoleInfo::Imported);
       // What XLA has been asked for does not wait for its caller.
-      if (P.Functions[G.To->Function].Kind != Role::Kernel && !G.To->IsQueued)
-        Meanwhile.divide(G.When, Within.has_value(), Total.Filled);
+      if (P.Functions[G.To->Function].Kind == Role::Kernel || G.To->IsQueued)
+        continue;
+      for (auto [StartNs, EndNs] :
+           Meanwhile.divide(G.When, Within.has_value(), Total.Filled))
+        if (!TimesPython && !Within)
+          addSightings(P, T, G, {StartNs, EndNs}, Sums);
     }
   }
 
   std::vector<GapTotal> Totals;
   for (auto &[Key, Each] : Tallies) {
+    divideBySamples(Each);
     GapTotal &Total = Totals.emplace_back(std::move(Each.Total));
     std::tie(Total.Within, Total.From, Total.To) = Key;
     Total.Count = Each.LengthsNs.size();

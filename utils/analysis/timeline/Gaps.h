@@ -24,6 +24,8 @@ struct GapTotal {
   bool IsEstimated = false;
   /// False if one of their processes did not time waits for the GIL.
   bool HasGilWaits = true;
+  /// Samples, and no clock, say which Python functions filled them.
+  bool PythonIsEstimated = false;
   FilledNs Filled;
 };
 

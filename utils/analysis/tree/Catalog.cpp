@@ -14,6 +14,16 @@ std::string joinName(const std::string &Name, const std::string &Signature) {
   return Name + " [" + Signature + "]";
 }
 
+std::string describeSubject(const Subject &S) {
+  if (S.Kind == Role::Import)
+    return "import " + S.Name;
+  return S.Kind == Role::Phase ? "compile " + S.Name : S.Name;
+}
+
+std::string describeFunction(const Function &F) {
+  return describeSubject({.Name = F.Name, .Kind = F.Kind});
+}
+
 Catalog::Catalog(const Profile &P, Grouping By) {
   using Key = std::tuple<std::string, std::string, std::string, uint64_t, Role>;
   absl::flat_hash_map<Key, size_t> Indices;

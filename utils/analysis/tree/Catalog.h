@@ -17,7 +17,7 @@ struct Subject {
   std::string Symbol;
   std::string File;
   uint64_t Line = 0;
-  /// Body, for a body and all its wrappers.
+  /// Body, for a body and all its wrappers. Phase, for compiling a function.
   Role Kind = Role::Body;
   /// False for the JIT's own code, and for a whole module.
   bool IsUserFunction = true;
@@ -31,6 +31,12 @@ struct Subject {
 
 /// "solve(float64)", or for a label, "load [train]".
 std::string joinName(const std::string &Name, const std::string &Signature);
+
+/// Its name, or "import numpy" or "compile solve" for a row of the program's
+/// tree.
+std::string describeSubject(const Subject &S);
+/// The same, of one of a stack's functions.
+std::string describeFunction(const Function &F);
 
 class Catalog {
 public:

@@ -28,8 +28,9 @@ namespace {
 class TreeMerger {
 public:
   TreeMerger(const Profile &P, const std::vector<PlacedNode> &Forest,
-             const Catalog &Subjects, const Catalog &Signatures)
-      : P(P), Forest(Forest), Subjects(Subjects), Signatures(Signatures) {}
+             const Catalog &Subjects, const Catalog &Signatures, Entries How)
+      : P(P), Forest(Forest), Subjects(Subjects), Signatures(Signatures),
+        IsApart(How == Entries::Apart) {}
 
   std::vector<Branch> merge();
 
@@ -49,6 +50,7 @@ private:
   const std::vector<PlacedNode> &Forest;
   const Catalog &Subjects;
   const Catalog &Signatures;
+  bool IsApart;
   std::vector<Place> BranchOf;
   std::vector<Branch> Branches;
   /// By the parent's index plus one, and the subject.
@@ -79,9 +81,10 @@ TreeMerger::Place TreeMerger::findBranch(const PlacedNode &N, Place Caller) {
     return Caller;
   auto [Found, IsNew] = Children.try_emplace(
       {Caller ? *Caller + 1 : 0, Subject}, Branches.size());
-  if (IsNew)
-    Branches.push_back({Figures(), Caller, Subject});
-  return Found->second;
+  if (!IsNew && (Caller || !IsApart))
+    return Found->second;
+  Branches.push_back({Figures(), Caller, Subject, BranchOf.size()});
+  return Branches.size() - 1;
 }
 
 void TreeMerger::addCalls(Branch &B, const PlacedNode &Callee,
@@ -138,6 +141,8 @@ void TreeMerger::markEstimated(Place From, size_t To, const Estimation &How) {
 
 void TreeMerger::add(const PlacedNode &N) {
   Place Caller = N.Parent ? BranchOf[*N.Parent] : std::nullopt;
+  if (IsApart && N.IsFunction && N.Parent && !Forest[*N.Parent].IsJitted)
+    Caller.reset();
   Place Own = findBranch(N, Caller);
   BranchOf.push_back(Own);
   if (!Own)
@@ -185,8 +190,8 @@ std::vector<Branch> TreeMerger::merge() {
 std::vector<Branch> mergeTrees(const Profile &P,
                                const std::vector<PlacedNode> &Forest,
                                const Catalog &Subjects,
-                               const Catalog &Signatures) {
-  return TreeMerger(P, Forest, Subjects, Signatures).merge();
+                               const Catalog &Signatures, Entries How) {
+  return TreeMerger(P, Forest, Subjects, Signatures, How).merge();
 }
 
 } // namespace jitscope

@@ -59,10 +59,19 @@ struct Branch : Figures {
   std::optional<size_t> Parent;
   /// Index in the catalog.
   size_t Subject = 0;
+  /// Index in the forest of the first node that went into it.
+  size_t FirstNode = 0;
   /// A call of it had not returned when the run was cut short.
   bool IsOpen = false;
   /// Those of its calls that came from below it, with their callers' subjects.
   std::vector<std::pair<size_t, uint64_t>> RecursiveCalls;
+};
+
+enum class Entries : uint8_t {
+  Merged,
+  /// Each region or function that uncompiled code has entered has a root of its
+  /// own, for each of its nodes.
+  Apart
 };
 
 /// Merges all threads, and folds wrappers and direct recursion into the
@@ -70,7 +79,8 @@ struct Branch : Figures {
 std::vector<Branch> mergeTrees(const Profile &P,
                                const std::vector<PlacedNode> &Forest,
                                const Catalog &Subjects,
-                               const Catalog &Signatures);
+                               const Catalog &Signatures,
+                               Entries How = Entries::Merged);
 
 } // namespace jitscope
 

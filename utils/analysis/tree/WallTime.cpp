@@ -4,18 +4,16 @@
 #include "analysis/tree/CompileTimes.h"
 
 #include <algorithm>
-#include <set>
 
 namespace jitscope {
 
 WallTime computeWallTime(const Profile &P,
                          const std::vector<PlacedNode> &Forest) {
   WallTime Result{.WallNs = P.Processes.front().WallNs};
-  std::set<const Thread *> Background;
   auto GetBusyTime = [&](const Thread &T) -> BusyTime & {
     if (T.IsMain)
       return Result.Main;
-    Background.insert(&T);
+    Result.BackgroundThreads.insert(&T);
     return Result.Background;
   };
 
@@ -37,9 +35,8 @@ WallTime computeWallTime(const Profile &P,
         T.IsMain && Ns) {
       Result.Main.JittedNs -= Ns;
       Result.Background.JittedNs += Ns;
-      Background.insert(&T);
+      Result.BackgroundThreads.insert(&T);
     }
-  Result.BackgroundThreads = Background.size();
 
   // A snapshot of a running thread may catch time from just after its start.
   uint64_t BusyNs = Result.Main.CompileNs + Result.Main.JittedNs;

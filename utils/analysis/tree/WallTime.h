@@ -5,6 +5,8 @@
 
 #include "analysis/tree/Forest.h"
 
+#include <set>
+
 namespace jitscope {
 
 struct BusyTime {
@@ -26,7 +28,8 @@ struct WallTime {
   BusyTime Main;
   uint64_t OtherNs = 0;
   BusyTime Background;
-  uint64_t BackgroundThreads = 0;
+  /// Those that compiled, or ran jitted code.
+  std::set<const Thread *> BackgroundThreads;
 };
 
 WallTime computeWallTime(const Profile &P,

@@ -49,6 +49,7 @@ const [summary] = unpack(data.summary);
 const state = {
   view : 0,
   bySignature : false,
+  isUnfolded : false,
   search : "",
   chosen : null
 };
@@ -134,6 +135,14 @@ function formatSignature({signature}) {
 
 const formatName = row => visible(row.name) + formatSignature(row);
 
+/** Names mostly differ at their ends, so the middle goes. */
+function shorten(text, room) {
+  const head = Math.floor(room / 3);
+  return text.length > room
+             ? `${text.slice(0, head)}…${text.slice(head + 1 - room)}`
+             : text;
+}
+
 function formatPlace({file, line}) {
   return file ? visible(file.slice(file.lastIndexOf("/") + 1)) +
                     (line ? `:${line}` : "")
@@ -155,5 +164,10 @@ function makeBar(part, whole, colour) {
 }
 
 function makeName(row) {
-  return [ visible(row.name), make("span.faint", {}, formatSignature(row)) ];
+  const signature = formatSignature(row);
+  return [
+    visible(row.name),
+    make("span.faint", {title : signature.length > 80 ? signature : null},
+         shorten(signature, 80))
+  ];
 }

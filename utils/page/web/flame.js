@@ -22,16 +22,27 @@ const getFrameName = node =>
     node.subject ? formatName(node.subject) : "everything";
 
 /** One function has one colour, wherever it appears. */
-function getHue({name, kind}) {
+function getColour({name, kind, library}, saturation) {
+  const fixed = {
+    python : `225 ${library ? "12%" : "45%"}`,
+    import : `285 ${saturation}`,
+    compile : `22 ${saturation}`,
+    region : `48 ${saturation}`
+  };
   let hash = 0;
   for (const character of name)
     hash = (hash * 131 + character.codePointAt(0)) % 9973;
-  return kind === "region" ? 40 : 150 + hash % 120;
+  // Beside Python, jitted code keeps to the greens.
+  return fixed[kind] ??
+         `${kind === "jitted" ? 125 + hash % 50 : 150 + hash % 120} ${
+             saturation}`;
 }
 
 class FlameGraph {
-  constructor() {
-    this.grouping = getGrouping();
+  /** onChoose gets the function of each frame that the user moves to. */
+  constructor(grouping, onChoose) {
+    this.grouping = grouping;
+    this.onChoose = onChoose;
     this.place = this.grouping.place ??= linkTree(this.grouping);
     this.matches = this.grouping.rows.map(row => Boolean(state.search) &&
                                                  matchesSearch(row));
@@ -75,12 +86,14 @@ class FlameGraph {
   describe(node) {
     const total = `${formatTime(node.total_ns, node.mark)} · ${
         formatShare(node.total_ns, this.grouping.wholeNs)}`;
-    return node.subject
-               ? `${total} · self ${
-                     formatTime(
-                         node.self_ns,
-                         node.self_mark)} · calls ${formatCount(node.calls)}`
-               : total;
+    if (!node.subject)
+      return total;
+    const self = `self ${formatTime(node.self_ns, node.self_mark)}`;
+    return [
+      total, self,
+      ...(this.grouping.describe?.(node) ??
+          [ `calls ${formatCount(node.calls)}` ])
+    ].join(" · ");
   }
 
   /** Children that are too narrow to see become one frame without a node. */
@@ -137,7 +150,7 @@ class FlameGraph {
     const y = level * FRAME_HEIGHT;
     const subject = node?.subject;
     if (subject && !state.search)
-      pen.fillStyle = `hsl(${getHue(subject)} ${theme["frame-colour"]} ${
+      pen.fillStyle = `hsl(${getColour(subject, theme["frame-colour"])} ${
           theme["frame-light"]})`;
     else
       pen.fillStyle =
@@ -155,8 +168,7 @@ class FlameGraph {
       return;
     const name = getFrameName(node);
     const time = formatTime(node.total_ns, node.mark);
-    pen.fillText(name.length > room ? `${name.slice(0, room - 1)}…` : name,
-                 x + 6, y + FRAME_HEIGHT / 2, width - 12);
+    pen.fillText(shorten(name, room), x + 6, y + FRAME_HEIGHT / 2, width - 12);
     if (name.length + time.length + 2 <= room)
       pen.fillText(time, x + width - 6 - time.length * letterWidth,
                    y + FRAME_HEIGHT / 2);
@@ -206,7 +218,7 @@ class FlameGraph {
       return;
     this.place.cursor = node;
     if (node.subject)
-      choose(node.subject);
+      this.onChoose(node.subject);
     // The cursor must stay in sight.
     if (!this.frames.some(frame => frame.node === node))
       this.place.zoom = node;
@@ -242,11 +254,11 @@ class FlameGraph {
 }
 
 const flameView = {
-  title : "Flame graph",
+  title : data.program ? "Jitted code" : "Flame graph",
   hasDetails : true,
   isPresent : true,
   make : () => getGrouping().wholeNs
-                   ? make("", {}, new FlameGraph().element,
+                   ? make("", {}, new FlameGraph(getGrouping(), choose).element,
                           make(".under", {}, makeFunctionsTable()))
                    : make("p.empty", {}, "No probed function ran."),
 };

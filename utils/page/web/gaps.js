@@ -6,15 +6,15 @@ function describeFillers(row) {
     [ "waiting for the GIL", row.gil_wait_ns ],
     [ "boxing", row.boxing_ns ],
     [ "dispatch", row.dispatch_ns ],
-    ...Object.entries(row.python),
+    ...Object.entries(row.python).map(part => [...part, row.python_estimated]),
     ...Object.entries(row.regions).map(([ name,
                                           ns ]) => [`region ${name}`, ns]),
   ];
   return parts.filter(([, ns ]) => ns > row.total_ns / 100)
       .sort((a, b) => b[1] - a[1])
       .slice(0, 4)
-      .map(([ name, ns ]) =>
-               `${visible(name)} ${formatShare(ns, row.total_ns)}`)
+      .map(([ name, ns, isEstimate ]) => `${visible(name)} ${
+               isEstimate ? "~" : ""}${formatShare(ns, row.total_ns)}`)
       .join(", ");
 }
 

@@ -1,6 +1,7 @@
 
 const views = [
-  flameView, functionsView, compilationsView, sourceView, gapsView, parallelView
+  programView, flameView, functionsView, compilationsView, sourceView, gapsView,
+  parallelView
 ].filter(view => view.isPresent);
 
 function showView() {
@@ -14,6 +15,7 @@ function showView() {
     choose(rows.reduce((a, b) => b.self_ns > a.self_ns ? b : a));
   byId("grouping").hidden = byId("details").hidden =
       !view.hasDetails || !rows.length;
+  byId("folding").hidden = view !== programView;
   byId("view").setAttribute("aria-label", view.title);
   byId("view").replaceChildren(view.make());
 }
@@ -46,6 +48,7 @@ byId("search").oninput = ({target}) =>
     update({search : target.value.trim().toLowerCase()});
 byId("by-signature").onchange = ({target}) =>
     update({bySignature : target.checked});
+byId("unfold").onchange = ({target}) => update({isUnfolded : target.checked});
 document.onkeydown = event => {
   if (event.key === "/" && event.target !== byId("search")) {
     event.preventDefault();

@@ -1,9 +1,19 @@
 
 function makeWallTime() {
   const mark = toMark(summary.estimated, summary.few_samples);
-  const parts = [
+  const measured = [
     [ "Compiling", summary.compile_ns, 0, "var(--compile)" ],
     [ "Jitted code", summary.jitted_ns, mark, "var(--run)" ],
+  ];
+  const sampled = (label, ns, colour) => [label, ns, Number(ns > 0), colour];
+  const parts = summary.python_sampled ? [
+    sampled("Importing", summary.import_ns, "var(--import)"),
+    ...measured,
+    sampled("Python", summary.python_ns, "var(--python)"),
+    sampled("Waiting", summary.wait_ns, "var(--other)"),
+    sampled("Unexplained", summary.unexplained_ns, "var(--line)"),
+  ] : [
+    ...measured,
     [ "Everything else", summary.other_ns, Math.min(mark, 1), "var(--other)" ],
   ];
   const figures =
@@ -25,11 +35,16 @@ function makeWallTime() {
         formatTime(summary.background_jitted_ns, mark)}${
         compiling ? `, and compiled for ${formatTime(compiling)}` : ""}.`);
   }
+  const otherPythonNs =
+      summary.background_import_ns + summary.background_python_ns;
+  if (otherPythonNs > summary.wall_ns / 100)
+    notes.push(`Other threads ran Python for ${formatTime(otherPythonNs, 1)}.`);
   if (summary.overhead_ns)
     notes.push(`Profiling cost about ${
         formatTime(summary.overhead_ns)}, which these times include.`);
   const wall = make(".figure", {}, make("", {}, "Wall time"),
-                    make("b", {}, formatTime(summary.wall_ns)));
+                    make("b", {}, formatTime(summary.wall_ns)),
+                    summary.cpu_ns && `CPU ${formatTime(summary.cpu_ns)}`);
   return make(".card", {}, make(".figures", {}, wall, figures),
               make(".stack", {}, stack),
               notes.map(note => make("p.note", {}, note)));

@@ -10,9 +10,11 @@ function compareValues(a, b) {
 
 /**
  * A column has a heading, a function that shows a row, and optionally a field
- * to sort by and a class. Rows come a page at a time.
+ * to sort by and a class. Rows come a page at a time. After each sort,
+ * `arrange` may put them in an order of its own.
  */
-function makeTable(name, columns, rows, {field, ascending = false},
+function makeTable(name, columns, rows,
+                   {field, ascending = false, arrange = sorted => sorted},
                    decorate = () => {}) {
   if (!rows.length)
     return make("p.empty", {},
@@ -60,6 +62,7 @@ function makeTable(name, columns, rows, {field, ascending = false},
       return a === null || b === null ? (a === null) - (b === null)
                                       : sign * compareValues(a, b);
     });
+    rows = arrange(rows);
     columns.forEach((column, i) => {
       if (column.field === order.field)
         headings[i].setAttribute("aria-sort",

@@ -23,19 +23,22 @@ static void sortLargestFirst(Phases &Parts) {
 }
 
 static std::string formatFillers(const RowView &R) {
-  Phases Parts = std::get<Phases>(R.get("python"));
+  Phases Parts;
+  // The mark goes between the name and the share.
+  for (const auto &[Name, Ns] : std::get<Phases>(R.get("python")))
+    Parts.emplace_back(Name + (R.getFlag("python_estimated") ? " ~" : " "), Ns);
   for (const auto &[Name, Ns] : std::get<Phases>(R.get("regions")))
-    Parts.emplace_back("region " + Name, Ns);
+    Parts.emplace_back("region " + Name + " ", Ns);
   for (auto [Kind, Field, Words] : FixedFillers)
-    Parts.emplace_back(Words, R.getNumber(Field));
-  Parts.emplace_back("waiting for the GIL", R.getNumber("gil_wait_ns"));
+    Parts.emplace_back(absl::StrCat(Words, " "), R.getNumber(Field));
+  Parts.emplace_back("waiting for the GIL ", R.getNumber("gil_wait_ns"));
   uint64_t TotalNs = R.getNumber("total_ns");
   std::erase_if(Parts,
                 [&](const auto &Part) { return Part.second <= TotalNs / 100; });
   sortLargestFirst(Parts);
   Parts.resize(std::min<size_t>(Parts.size(), 3));
   return absl::StrJoin(Parts, ", ", [&](std::string *Out, const auto &Part) {
-    absl::StrAppend(Out, Part.first, " ", formatShare(Part.second, TotalNs));
+    absl::StrAppend(Out, Part.first, formatShare(Part.second, TotalNs));
   });
 }
 
@@ -51,7 +54,7 @@ static Phases sumByName(const Profile &P, const FilledNs &Filled,
   std::map<std::string, uint64_t> Sums;
   for (auto [Key, Ns] : Filled)
     if (Key.first == Kind)
-      Sums[P.Functions[Key.second].Name] += Ns;
+      Sums[describeFunction(P.Functions[Key.second])] += Ns;
   Phases Parts(Sums.begin(), Sums.end());
   sortLargestFirst(Parts);
   return Parts;
@@ -76,8 +79,8 @@ static Table makeGapsTable(Analysis &A) {
               "The floor is about what measuring itself adds to each gap."};
   for (auto [Kind, Field, Words] : FixedFillers)
     T.Fields.emplace_back(Field);
-  T.Fields.insert(T.Fields.end(),
-                  {"python", "regions", "other_ns", "gil_wait_ns"});
+  T.Fields.insert(T.Fields.end(), {"python", "regions", "other_ns",
+                                   "gil_wait_ns", "python_estimated"});
 
   const Profile &P = A.getProfile();
   auto GetName = [&](size_t I) {
@@ -109,7 +112,8 @@ static Table makeGapsTable(Analysis &A) {
     R.Cells.insert(R.Cells.end(),
                    {sumByName(P, Total.Filled, Filling::Python),
                     sumByName(P, Total.Filled, Filling::Region), OtherNs,
-                    Total.HasGilWaits ? Cell(GilWaitNs) : Cell()});
+                    Total.HasGilWaits ? Cell(GilWaitNs) : Cell(),
+                    Total.PythonIsEstimated});
   }
   return T;
 }

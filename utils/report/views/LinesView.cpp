@@ -104,7 +104,8 @@ static Mark writeListing(std::ostream &Out, Analysis &A, const Listing &Listed,
   RowIndices All(T.Rows.size());
   std::iota(All.begin(), All.end(), 0);
 
-  Out << Colours.paint(Style::Cyan, shorten(escapeControls(Listed.Name), 60))
+  Out << Colours.paint(Style::Cyan,
+                       shortenInMiddle(escapeControls(Listed.Name), 60))
       << "  "
       << Colours.paint(
              Style::Faint,

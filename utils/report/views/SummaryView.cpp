@@ -1,138 +1,93 @@
 //===- SummaryView.cpp - The run on one screen ----------------------------===//
 
 #include "analysis/Warnings.h"
+#include "analysis/program/OtherTime.h"
 #include "analysis/timeline/TimelineTotals.h"
 #include "analysis/tree/Overhead.h"
 #include "findings/Rules.h"
 #include "report/ForPeople.h"
+#include "report/Headline.h"
+#include "report/Outline.h"
 #include "report/Views.h"
 #include "report/Writers.h"
 #include "text/Units.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 
 #include <algorithm>
-#include <cmath>
+#include <sstream>
 
 namespace jitscope {
-
-static constexpr size_t ScreenWidth = 80;
-
-static std::string getCommand(const Profile &P) {
-  return P.Processes.front().getProperty("command");
-}
-
-static Mark getMark(const BusyTime &Busy) {
-  return toMark(Busy.IsEstimated, Busy.Sampled.isThin(Busy.JittedNs));
-}
 
 static Table makeSummaryTable(Analysis &A) {
   const Profile &P = A.getProfile();
   const WallTime &Time = A.getWallTime();
   Mark Sureness = std::max(getMark(Time.Main), getMark(Time.Background));
   std::optional<Overhead> Cost = estimateOverhead(P, A.getForest());
+  OtherTimes Other = computeOtherTimes(P, Time);
   TimelineTotals Timeline = computeTimelineTotals(P);
   auto IfTimeline = [&](uint64_t Value) {
     return P.hasTimeline() ? Cell(Value) : Cell();
   };
   return {
-      .Fields = {"command", "wall_ns", "compile_ns", "jitted_ns", "other_ns",
-                 "estimated", "few_samples", "background_threads",
-                 "background_compile_ns", "background_jitted_ns", "overhead_ns",
-                 "probe_overhead_ns", "compile_overhead_ns", "timeline_bytes",
-                 "timeline_calls", "timeline_dropped", "timeline_untimed",
-                 "processes", "incomplete"},
-      .Rows = {{{orNull(getCommand(P)), Time.WallNs, Time.Main.CompileNs,
-                 Time.Main.JittedNs, Time.OtherNs, Sureness != Mark::Measured,
-                 Sureness == Mark::FewSamples, Time.BackgroundThreads,
-                 Time.Background.CompileNs, Time.Background.JittedNs,
+      .Fields = {"command",
+                 "wall_ns",
+                 "compile_ns",
+                 "jitted_ns",
+                 "other_ns",
+                 "estimated",
+                 "few_samples",
+                 "background_threads",
+                 "background_compile_ns",
+                 "background_jitted_ns",
+                 "overhead_ns",
+                 "probe_overhead_ns",
+                 "compile_overhead_ns",
+                 "timeline_bytes",
+                 "timeline_calls",
+                 "timeline_dropped",
+                 "timeline_untimed",
+                 "processes",
+                 "incomplete",
+                 "python_sampled",
+                 "import_ns",
+                 "python_ns",
+                 "wait_ns",
+                 "unexplained_ns",
+                 "background_import_ns",
+                 "background_python_ns",
+                 "cpu_ns"},
+      .Rows = {{{orNull(P.Processes.front().getProperty("command")),
+                 Time.WallNs,
+                 Time.Main.CompileNs,
+                 Time.Main.JittedNs,
+                 Time.OtherNs,
+                 Sureness != Mark::Measured,
+                 Sureness == Mark::FewSamples,
+                 uint64_t(Time.BackgroundThreads.size()),
+                 Time.Background.CompileNs,
+                 Time.Background.JittedNs,
                  Cost ? Cell(Cost->ProbeNs + Cost->CompileNs + Cost->TracingNs)
                       : Cell(),
                  Cost ? Cell(Cost->ProbeNs) : Cell(),
                  Cost ? Cell(Cost->CompileNs) : Cell(),
-                 IfTimeline(P.getTimelineBytes()), IfTimeline(Timeline.Kept),
-                 IfTimeline(Timeline.Dropped), IfTimeline(Timeline.Untimed),
-                 uint64_t(P.Processes.size()), !describeEarlyEnds(P).empty()}}},
+                 IfTimeline(P.getTimelineBytes()),
+                 IfTimeline(Timeline.Kept),
+                 IfTimeline(Timeline.Dropped),
+                 IfTimeline(Timeline.Untimed),
+                 uint64_t(P.Processes.size()),
+                 !describeEarlyEnds(P).empty(),
+                 P.anyProcess(&Process::SampledPython),
+                 Other.Main.Importing.Ns,
+                 Other.Main.Python.Ns,
+                 Other.Main.Waiting.Ns,
+                 Other.UnexplainedNs,
+                 Other.Background.Importing.Ns,
+                 Other.Background.Python.Ns,
+                 orNull(sumCpuNs(P).value_or(0))}}},
       .DefaultSort = "wall_ns"};
-}
-
-static std::string describeCompilations(const Profile &P) {
-  uint64_t Compiled = 0;
-  uint64_t Loaded = 0;
-  bool ForProbes = false;
-  for (const Thread &T : P.Threads)
-    ForProbes |= std::ranges::any_of(T.Compilations, [](const Compilation &C) {
-      return C.Part.has(Code::AgainForProbes);
-    });
-  for (const Thread &T : P.Threads)
-    for (const Compilation &C : T.Compilations)
-      if (C.Part.empty() && C.Error.empty() &&
-          P.Functions[C.Function].Kind != Role::Internal)
-        ++(C.Cache == "hit" ? Loaded : Compiled);
-
-  std::vector<std::string> Parts;
-  if (Compiled)
-    Parts.push_back(formatCount(Compiled) + " compiled");
-  if (Loaded)
-    Parts.push_back(formatCount(Loaded) + " from cache");
-  if (ForProbes)
-    return Parts.empty() ? "only to add probes" : "partly to add probes";
-  return absl::StrJoin(Parts, ", ");
-}
-
-static std::string describeGilWaits(const BusyTime &Busy) {
-  constexpr uint64_t LeastNs = 1'000'000;
-  if (Busy.GilWaitNs < std::max(Busy.JittedNs / 10, LeastNs))
-    return "";
-  return formatShare(Busy.GilWaitNs, Busy.JittedNs) + " is GIL waits";
-}
-
-static Mark writeWallTime(std::ostream &Out, Analysis &A, Palette Colours) {
-  const Profile &P = A.getProfile();
-  const WallTime &Time = A.getWallTime();
-  std::string Title = "Wall time " + formatDuration(Time.WallNs);
-  std::string Command = escapeControls(getCommand(P));
-  Out << Colours.paint(Style::Bold, Title);
-  if (!Command.empty())
-    Out << shorten(": " + Command, ScreenWidth - Title.size());
-  Out << '\n';
-
-  auto WriteShare = [&](const char *Label, uint64_t Ns, Mark Sureness,
-                        const std::string &Note) {
-    constexpr size_t BarWidth = 20;
-    size_t Filled =
-        Ns ? std::lround(double(Ns) / double(Time.WallNs) * BarWidth) : 0;
-    Filled = std::min(Filled, BarWidth);
-    Out << absl::StrFormat("  %-15s %9s %6s  ", Label,
-                           formatDuration(Ns, Sureness),
-                           formatShare(Ns, Time.WallNs))
-        << Colours.paint(Style::Cyan, std::string(Filled, '#'))
-        << Colours.paint(Style::Faint, std::string(BarWidth - Filled, '.'))
-        << (Note.empty() ? "" : "  ") << Note << '\n';
-  };
-  WriteShare("compiling", Time.Main.CompileNs, Mark::Measured,
-             describeCompilations(P));
-  WriteShare("jitted code", Time.Main.JittedNs, getMark(Time.Main),
-             describeGilWaits(Time.Main));
-  WriteShare("everything else", Time.OtherNs, toMark(Time.Main.IsEstimated),
-             "");
-
-  const BusyTime &Background = Time.Background;
-  if (Time.BackgroundThreads) {
-    Out << (P.Processes.size() > 1 ? "  also, in " : "  meanwhile, in ")
-        << formatCount(Time.BackgroundThreads, "other thread")
-        << (P.Processes.size() > 1
-                ? " of " + formatCount(P.Processes.size()) + " processes"
-                : "")
-        << ": " << formatDuration(Background.JittedNs, getMark(Background))
-        << " of jitted code";
-    if (Background.CompileNs)
-      Out << ", " << formatDuration(Background.CompileNs) << " compiling";
-    Out << '\n';
-  }
-  return std::max(getMark(Time.Main), getMark(Background));
 }
 
 /// What has no probe, and so is not in the tree.
@@ -197,14 +152,10 @@ static std::vector<std::string> summariseFindings(Analysis &A,
   return Lines;
 }
 
-static absl::Status writeSummary(std::ostream &Out, Analysis &A,
-                                 const Selection &Asked, Palette Colours) {
-  // With this many rows and findings, the summary fits 24 lines.
-  constexpr size_t MaxLines = 11;
-  std::vector<std::string> Advice = summariseFindings(A, Colours);
-  Selection Wanted = Asked;
-  Wanted.Top = Asked.Top.value_or(MaxLines - Advice.size() -
-                                  size_t(A.getProfile().hasTimeline()));
+/// The top of the tree of jitted code, which can be sorted and filtered.
+static absl::Status writeJittedTree(std::ostream &Out, Analysis &A,
+                                    const Selection &Wanted, Palette Colours,
+                                    Mark Above) {
   // Every run ends in a summary, which must not make rows for a whole tree.
   bool NeedsAllRows =
       !Wanted.Sort.empty() || !Wanted.Filter.empty() || Wanted.Top == 0;
@@ -215,18 +166,67 @@ static absl::Status writeSummary(std::ostream &Out, Analysis &A,
   if (!Rows.ok())
     return Rows.status();
   Rows->Omitted += A.getTree(Grouping::ByFunction).size() - T.Rows.size();
-
-  Mark Longest = writeWallTime(Out, A, Colours);
-  Out << '\n';
   writeRowsAndNotes(
       Out, SummaryView, T, *Rows, Colours,
       [&] { return writeText(Out, T, Rows->Indices, Colours, ScreenWidth); },
-      Longest);
-  writeSkipped(Out, A);
-  writeOverhead(Out, A);
-  writeTimelineUse(Out, A);
-  for (const std::string &Line : Advice)
-    Out << Line << '\n';
+      Above);
+  return absl::OkStatus();
+}
+
+static void writeOutline(std::ostream &Out, Analysis &A, size_t MaxRows,
+                         Palette Colours, Mark Above) {
+  Outline Shown =
+      makeOutline(A.getProgramTree(), A.getWallTime().WallNs, MaxRows);
+  RowIndices Rows = selectRows(Shown.Lines, {}, /*ForIndenting=*/true)->Indices;
+  if (!Rows.empty())
+    Above = std::max(Above,
+                     writeText(Out, Shown.Lines, Rows, Colours, ScreenWidth));
+  std::string Notes = Above == Mark::Measured ? ""
+                      : Above == Mark::Estimated
+                          ? "~ marks an estimate. "
+                          : "~ marks an estimate, ~~ one from few samples. ";
+  Notes += Shown.Omitted
+               ? formatCount(Shown.Omitted) + " more in --view program."
+               : "";
+  if (!Notes.empty())
+    Out << Colours.paint(Style::Faint,
+                         std::string(absl::StripAsciiWhitespace(Notes)))
+        << '\n';
+  if (A.getTree(Grouping::ByFunction).empty())
+    Out << SummaryView.WhenEmpty << '\n';
+}
+
+static absl::Status writeSummary(std::ostream &Out, Analysis &A,
+                                 const Selection &Asked, Palette Colours) {
+  // The rows get what these leave of a screen, and are written between them.
+  std::ostringstream Head;
+  WrittenHeadline Headline = writeHeadline(Head, A, Colours);
+  std::ostringstream Tail;
+  writeSkipped(Tail, A);
+  writeOverhead(Tail, A);
+  writeTimelineUse(Tail, A);
+  for (const std::string &Line : summariseFindings(A, Colours))
+    Tail << Line << '\n';
+
+  bool HasOutline = A.getProfile().anyProcess(&Process::SampledPython) &&
+                    Asked.Sort.empty() && Asked.Filter.empty();
+  constexpr size_t ScreenHeight = 24;
+  constexpr size_t LeastRows = 4;
+  // A blank line, the table's heading, and the notes under it.
+  size_t Used = Headline.Lines + std::ranges::count(Tail.view(), '\n') +
+                (HasOutline ? 3 : 4);
+  Selection Wanted = Asked;
+  Wanted.Top =
+      Asked.Top.value_or(std::max(ScreenHeight, Used + LeastRows) - Used);
+
+  std::ostringstream Rows;
+  if (HasOutline)
+    writeOutline(Rows, A, *Wanted.Top, Colours, Headline.Longest);
+  else if (absl::Status Written =
+               writeJittedTree(Rows, A, Wanted, Colours, Headline.Longest);
+           !Written.ok())
+    return Written;
+  Out << Head.view() << '\n' << Rows.view() << Tail.view();
   return absl::OkStatus();
 }
 

@@ -15,8 +15,8 @@ from jax._src.lib import _profiler
 
 from jitscope._ffi import runtime
 from jitscope._ffi.messages import message
-from jitscope._hosts.jax import compilations, heap, marks
-from jitscope._run import active, signals
+from jitscope._hosts.jax import callers, compilations, heap, marks
+from jitscope._run import active, signals, stacks
 
 # What XLA holds for one event while it records.
 _EVENT_BYTES = 100
@@ -45,6 +45,7 @@ class Tracer:
             return
         with self._lock:
             compilations.forget_unfinished()
+            callers.switch(stacks.is_on)
             for recording in list(active.recordings):
                 recording.expect_imports(message("still_in_trace"), message("jax_calls_pending"))
             if not active.recordings:

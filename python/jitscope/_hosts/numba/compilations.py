@@ -3,6 +3,7 @@
 Numba's own events miss cache loads, ufuncs and cfuncs, so these hooks wrap each way in.
 """
 
+import functools
 import threading
 import time
 from collections.abc import Iterator
@@ -13,13 +14,14 @@ from typing import Any
 
 from numba.core import errors, sigutils
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL, Function
 from jitscope._ffi.messages import message
 from jitscope._hosts.numba import contents, naming, reasons, stack, targets
 from jitscope._hosts.numba.original import Original
-from jitscope._run import active, signals
+from jitscope._run import active, signals, stacks
 
 
 @dataclass
@@ -92,10 +94,18 @@ def phase(name: str) -> Iterator[None]:
         runtime.set_phase(previous)
 
 
+@functools.cache
+def _finish_loading_numba() -> None:
+    """Numba loads most of itself for its first compilation, which is not that function's cost."""
+    stacks.count_as_import("numba (set-up)", cpu_target.target_context.refresh)
+
+
 @contextmanager
 def compiling(
     function: Function, source: FunctionType | None, part: str = "", reason: str = ""
 ) -> Iterator[None]:
+    if active.options is not None and not _thread.open:
+        _finish_loading_numba()
     is_internal = function.role == INTERNAL
     compilation = Compilation(function, None if is_internal else source)
     # Numba's own functions count towards the function that needs them.

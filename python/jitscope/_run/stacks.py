@@ -1,0 +1,40 @@
+"""Switches the sampling of Python's stacks on and off. runtime/python does the work."""
+
+import atexit
+import os
+import sys
+from collections.abc import Callable
+
+from jitscope._ffi import runtime
+from jitscope._ffi.messages import message
+from jitscope._run import active
+
+is_on = False
+_is_exiting = False
+
+
+def switch(on: bool) -> None:
+    global is_on
+    is_on = on and not _is_exiting
+    if not is_on:
+        runtime.stop_sampling_python()
+    elif not runtime.sample_python(_find_own_folder(), os.path.dirname(os.__file__) + os.sep):
+        active.warn(message("stacks_unreadable", sys.version.split()[0]))
+
+
+def count_as_import(name: str, action: Callable[[], object]) -> None:
+    """Run the action. The sampler knows this function, and shows it as an import of that name."""
+    action()
+
+
+def _find_own_folder() -> str:
+    """As code objects have it, which is what the sampler sees."""
+    return os.path.dirname(os.path.dirname(switch.__code__.co_filename)) + os.sep
+
+
+@atexit.register
+def _stop_for_good() -> None:
+    """Python is about to free the stacks of daemon threads, which may still call jitted code."""
+    global _is_exiting
+    _is_exiting = True
+    runtime.stop_sampling_python()

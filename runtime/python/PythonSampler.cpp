@@ -1,0 +1,275 @@
+//===- PythonSampler.cpp - Sampling Python's stacks -----------------------===//
+
+#include "runtime/python/PythonSampler.h"
+#include "runtime/os/Clock.h"
+#include "runtime/os/OwnProcess.h"
+#include "runtime/os/System.h"
+
+#include <algorithm>
+#include <dlfcn.h>
+#include <utility>
+
+namespace jitscope::runtime::python {
+
+/// Never destroyed, like the process's other records.
+static PythonSampler *Instance = nullptr;
+
+//===-- Switching on and off ----------------------------------------------===//
+
+template <typename T = uintptr_t> static T findSymbol(const char *Name) {
+  return reinterpret_cast<T>(dlsym(RTLD_DEFAULT, Name));
+}
+
+/// The caller must not hold the mutex, which a thread in dlopen may need.
+bool PythonSampler::findEntryPoints() {
+  GetOwnThreadState =
+      findSymbol<uintptr_t (*)()>("PyGILState_GetThisThreadState");
+  auto GetMain = findSymbol<uintptr_t (*)()>("PyInterpreterState_Main");
+  auto GetFirstThread =
+      findSymbol<uintptr_t (*)(uintptr_t)>("PyInterpreterState_ThreadHead");
+  std::optional<size_t> Offset = findThreadIdOffset();
+  if (!GetOwnThreadState || !GetMain || !GetFirstThread || !Offset)
+    return false;
+  ThreadIdOffset = *Offset;
+
+  // This field moves even between bug-fix releases, so it is found by value.
+  constexpr size_t SearchedBytes = 1 << 14;
+  MemoryCopy Memory;
+  for (FirstThread = GetMain(); FirstThread < GetMain() + SearchedBytes;
+       FirstThread += sizeof(uintptr_t))
+    if (Memory.read(FirstThread) == GetFirstThread(GetMain()))
+      return true;
+  return false;
+}
+
+/// Tries the offsets, by reads that cannot crash if they are wrong.
+bool PythonSampler::canReadOwnStack(uint32_t CallersLine) {
+  Objects.refresh();
+  if (!listThreads().contains(getThreadId()))
+    return false;
+  std::optional<RawStack> Stack =
+      readStack(Python, GetOwnThreadState(), Objects, Objects);
+  if (!Stack || Stack->empty())
+    return false;
+  const StackNamer::Code *Caller = Namer.findCode(Stack->back().Code, Objects);
+  return Caller && Caller->IsOwn &&
+         Caller->Lines.find(Stack->back().Instruction) == CallersLine;
+}
+
+bool PythonSampler::switchOn(unsigned MinorVersion, Folders Known,
+                             uint32_t CallersLine) {
+  Process &Shared = Process::get();
+  if (!Instance) {
+    const Layout *At = Layout::find(MinorVersion);
+    if (!At)
+      return false;
+    std::unique_ptr<PythonSampler> Tried(new PythonSampler(
+        {*At, findSymbol("PyCode_Type"), findSymbol("PyUnicode_Type"),
+         findSymbol("PyBytes_Type")},
+        std::move(Known)));
+    if (!Tried->findEntryPoints() || !Tried->canReadOwnStack(CallersLine))
+      return false;
+    Instance = Tried.release();
+    Shared.addObserver(*Instance);
+  }
+  std::scoped_lock Lock(Shared.Mutex);
+  if (!std::exchange(Instance->IsOn, true))
+    Instance->restart();
+  setStackSource(Instance);
+  Sampler::get().offerJob(*Instance);
+  return true;
+}
+
+void PythonSampler::switchOff() {
+  if (!Instance)
+    return;
+  std::scoped_lock Lock(Process::get().Mutex);
+  Instance->IsOn = false;
+  setStackSource(nullptr);
+  Sampler::get().offerJob(*Instance);
+}
+
+void PythonSampler::restart() {
+  Threads.clear();
+  StartNs = PreviousNs = now();
+  Random.seed(StartNs);
+  schedule(StartNs, 0);
+}
+
+void PythonSampler::stop() {
+  for (Thread &T : Shared.Threads)
+    T.Stacks.Log = {};
+  for (auto &[Id, Stacks] : Shared.UnrecordedThreads)
+    Stacks.Log = {};
+}
+
+void PythonSampler::forked() { restart(); }
+
+//===-- A thread's own stack ----------------------------------------------===//
+
+uint64_t PythonSampler::hashOwnStack() const {
+  uintptr_t ThreadState = GetOwnThreadState();
+  return ThreadState ? python::hashOwnStack(Python, ThreadState) : 0;
+}
+
+uint32_t PythonSampler::findOwnFrame() {
+  MemoryCopy Memory;
+  std::optional<RawStack> Stack =
+      readStack(Python, GetOwnThreadState(), Memory, Memory);
+  return Stack ? Namer.name(*Stack, Memory, Memory, /*IsSite=*/true) : NoFrame;
+}
+
+//===-- Other threads' stacks ---------------------------------------------===//
+
+std::map<pid_t, uintptr_t> PythonSampler::listThreads() {
+  // It is also what ends a circle of stale pointers.
+  constexpr size_t MaxListed = 1 << 14;
+  std::map<pid_t, uintptr_t> States;
+  size_t Listed = 0;
+  // The newest comes first, and until it has started it has its parent's
+  // handle. So the oldest has the last word.
+  for (uintptr_t State = Objects.read(FirstThread);
+       State && Listed++ < MaxListed;
+       State = Objects.read(State + Layout::NextThread))
+    if (uintptr_t Handle = Objects.read(State + Python.At.Thread.Handle))
+      if (auto Id = Objects.read<pid_t>(Handle + ThreadIdOffset); Id > 0)
+        States[Id] = State;
+  return States;
+}
+
+PythonSampler::Watched &PythonSampler::watch(uintptr_t ThreadState) {
+  Watched &Seen = Threads[ThreadState];
+  Seen.SeenInRound = Round;
+  return Seen;
+}
+
+uint32_t PythonSampler::readFrame(uintptr_t ThreadState, bool IsSite) {
+  MemoryCopy &Frames = watch(ThreadState).Frames;
+  std::optional<RawStack> Stack =
+      readMovingStack(Python, ThreadState, Frames, Objects);
+  return Stack ? Namer.name(*Stack, Frames, Objects, IsSite) : NoFrame;
+}
+
+/// A thread that only lacks a core is not waiting in the user's sense.
+static bool lacksOnlyCore(pid_t Id) {
+  static thread_local const bool MayOpenFiles = useOwnDescriptors();
+  return MayOpenFiles && isRunnable(Id);
+}
+
+void PythonSampler::look(pid_t Id, uintptr_t ThreadState, Sighting &Taken) {
+  Watched &Seen = watch(ThreadState);
+  uint64_t CpuNs = getThreadCpuNs(Id);
+  if (Seen.CpuNs != CpuNs) {
+    Seen.CpuNs = CpuNs;
+    Seen.Frame = readFrame(ThreadState, /*IsSite=*/false);
+    Seen.IsWaiting = getThreadCpuNs(Id) == CpuNs && !lacksOnlyCore(Id);
+  } else if (!Seen.IsWaiting) {
+    Seen.IsWaiting = !lacksOnlyCore(Id);
+  }
+  Taken.Frame = Seen.Frame;
+  Taken.IsWaiting = Seen.IsWaiting;
+}
+
+namespace {
+struct Whereabouts {
+  /// The root or region in which the thread is running Python. Null if it is
+  /// compiling, or is a parallel loop's worker.
+  const Node *Host = nullptr;
+  /// The jitted function that Python has called from there, if any.
+  const Node *Called = nullptr;
+};
+} // namespace
+
+static Whereabouts locate(const CallTree &Tree) {
+  std::optional<CallTree::Position> Where = Tree.sample();
+  Whereabouts Found{.Host = Where ? Where->Current : nullptr};
+  for (; Found.Host && (Found.Host->IsJitted || Found.Host->IsDispatcher);
+       Found.Host = Found.Host->Parent)
+    if (Found.Host->IsJitted)
+      Found.Called = Found.Host;
+  return Found.Host && !Tree.isInCompiler(*Found.Host) ? Found : Whereabouts();
+}
+
+void PythonSampler::sampleCall(Thread &Sampled, const Node &Called,
+                               uintptr_t ThreadState, Sighting Taken) {
+  uint64_t Calls = observe(Called.calls);
+  Taken.Node = Called.Index;
+  Taken.Frame = readFrame(ThreadState, /*IsSite=*/true);
+  if (locate(Sampled.Tree).Called == &Called && observe(Called.calls) == Calls)
+    Sampled.Stacks.Totals.add(Taken);
+  else if (observe(Called.counted_id))
+    Sampled.Sites.ask(Called, Taken.Weight.WeightNs);
+}
+
+void PythonSampler::sampleRecorded(Thread &Sampled, uintptr_t ThreadState,
+                                   Sighting Taken) {
+  auto [Host, Called] = locate(Sampled.Tree);
+  if (Called) {
+    bool HasSite = Called->Site != NoFrame || (Called->Parent->IsDispatcher &&
+                                               Called->Parent->Site != NoFrame);
+    if (!HasSite)
+      sampleCall(Sampled, *Called, ThreadState, Taken);
+  } else if (Host) {
+    Taken.Node = Host->Index;
+    look(Sampled.LiveId, ThreadState, Taken);
+    Sampled.Stacks.Totals.add(Taken);
+    Sampled.Stacks.Log.add(Taken);
+  }
+}
+
+void PythonSampler::sampleUnrecorded(pid_t Id, uintptr_t ThreadState,
+                                     Sighting Taken) {
+  look(Id, ThreadState, Taken);
+  if (Taken.Frame == NoFrame)
+    return;
+  auto &All = Shared.UnrecordedThreads;
+  SampledStacks &Stacks =
+      All[All.contains(Id) || All.size() < Process::MaxThreads ? Id : 0];
+  Stacks.Totals.add(Taken);
+  if (ActiveTimeline && !Taken.IsWaiting)
+    Stacks.Log.add(Taken);
+}
+
+void PythonSampler::sample() {
+  uint64_t Now = now();
+  if (Now < DueNs)
+    return;
+  uint64_t CostBeforeNs = now(CLOCK_THREAD_CPUTIME_ID);
+  // What happened while a very late sample was held up stays unexplained.
+  constexpr uint64_t LatestNs = 100'000'000;
+  uint64_t WeightNs =
+      std::min(Now, DueNs + LatestNs) - std::exchange(PreviousNs, Now);
+  Sighting Taken{.Ns = Now, .Weight = {1, WeightNs}};
+  // In case it runs out of memory before it is done.
+  DueNs = Now + LatestNs;
+
+  ++Round;
+  Objects.refresh();
+  std::map<pid_t, uintptr_t> States = listThreads();
+  for (Thread *Live : Shared.LiveThreads)
+    if (auto Found = States.extract(Live->LiveId))
+      sampleRecorded(*Live, Found.mapped(), Taken);
+  for (auto [Id, ThreadState] : States)
+    sampleUnrecorded(Id, ThreadState, Taken);
+  // A thread that is in jitted code just now will soon need its blocks again.
+  constexpr uint64_t KeptForRounds = 100;
+  std::erase_if(Threads, [&](const auto &Each) {
+    return Each.second.SeenInRound + KeptForRounds < Round;
+  });
+  schedule(Now, now(CLOCK_THREAD_CPUTIME_ID) - CostBeforeNs);
+}
+
+void PythonSampler::schedule(uint64_t Now, uint64_t CostNs) {
+  // A short run needs its samples closer together, to have enough of them.
+  constexpr uint64_t ShortestNs = 1'000'000;
+  constexpr uint64_t LongestNs = 10'000'000;
+  uint64_t PeriodNs = std::clamp((Now - StartNs) / 2000, ShortestNs, LongestNs);
+  // Deep stacks and many threads get fewer, so that they cost no more.
+  constexpr uint64_t PeriodsPerCost = 100;
+  MeanCostNs = ((15 * MeanCostNs) + CostNs) / 16;
+  PeriodNs = std::max(PeriodNs, PeriodsPerCost * MeanCostNs);
+  // A fixed period could fall into step with a periodic program.
+  DueNs = Now + (PeriodNs / 2) + (Random() % PeriodNs);
+}
+
+} // namespace jitscope::runtime::python
