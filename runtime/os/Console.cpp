@@ -31,7 +31,7 @@ static std::string quoteForShell(const std::string &Text) {
 
 void Console::saySaved(const std::string &Path) const {
   say({"\nSaved. For more: jitscope report ", quoteForShell(Path),
-       " --view tree\n"});
+       " --view program\n"});
 }
 
 void Console::sayNotSaved(std::string_view Path, int Error) const {

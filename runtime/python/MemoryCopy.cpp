@@ -9,7 +9,7 @@
 namespace jitscope::runtime::python {
 
 void MemoryCopy::refresh() {
-  constexpr uint64_t KeptForRefreshes = 16;
+  constexpr uint64_t KeptForRefreshes = 8;
   ++Refreshes;
   HasMissed = false;
   Selected = 0;

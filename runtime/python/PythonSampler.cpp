@@ -44,14 +44,13 @@ bool PythonSampler::findEntryPoints() {
 
 /// Tries the offsets, by reads that cannot crash if they are wrong.
 bool PythonSampler::canReadOwnStack(uint32_t CallersLine) {
-  Objects.refresh();
   if (!listThreads().contains(getThreadId()))
     return false;
   std::optional<RawStack> Stack =
-      readStack(Python, GetOwnThreadState(), Objects, Objects);
+      readStack(Python, GetOwnThreadState(), Codes, Codes);
   if (!Stack || Stack->empty())
     return false;
-  const StackNamer::Code *Caller = Namer.findCode(Stack->back().Code, Objects);
+  const StackNamer::Code *Caller = Namer.findCode(Stack->back().Code, Codes);
   return Caller && Caller->IsOwn &&
          Caller->Lines.find(Stack->back().Instruction) == CallersLine;
 }
@@ -126,13 +125,14 @@ std::map<pid_t, uintptr_t> PythonSampler::listThreads() {
   constexpr size_t MaxListed = 1 << 14;
   std::map<pid_t, uintptr_t> States;
   size_t Listed = 0;
+  ThreadList.refresh();
   // The newest comes first, and until it has started it has its parent's
   // handle. So the oldest has the last word.
-  for (uintptr_t State = Objects.read(FirstThread);
+  for (uintptr_t State = ThreadList.read(FirstThread);
        State && Listed++ < MaxListed;
-       State = Objects.read(State + Layout::NextThread))
-    if (uintptr_t Handle = Objects.read(State + Python.At.Thread.Handle))
-      if (auto Id = Objects.read<pid_t>(Handle + ThreadIdOffset); Id > 0)
+       State = ThreadList.read(State + Layout::NextThread))
+    if (uintptr_t Handle = ThreadList.read(State + Python.At.Thread.Handle))
+      if (auto Id = ThreadList.read<pid_t>(Handle + ThreadIdOffset); Id > 0)
         States[Id] = State;
   return States;
 }
@@ -144,16 +144,20 @@ PythonSampler::Watched &PythonSampler::watch(uintptr_t ThreadState) {
 }
 
 uint32_t PythonSampler::readFrame(uintptr_t ThreadState, bool IsSite) {
+  if (std::exchange(CodesRound, Round) != Round)
+    Codes.refresh();
   MemoryCopy &Frames = watch(ThreadState).Frames;
   std::optional<RawStack> Stack =
-      readMovingStack(Python, ThreadState, Frames, Objects);
-  return Stack ? Namer.name(*Stack, Frames, Objects, IsSite) : NoFrame;
+      readMovingStack(Python, ThreadState, Frames, Codes);
+  return Stack ? Namer.name(*Stack, Frames, Codes, IsSite) : NoFrame;
 }
 
-/// A thread that only lacks a core is not waiting in the user's sense.
-static bool lacksOnlyCore(pid_t Id) {
+bool PythonSampler::lacksOnlyCore(pid_t Id) {
   static thread_local const bool MayOpenFiles = useOwnDescriptors();
-  return MayOpenFiles && isRunnable(Id);
+  if (!MayOpenFiles || !isRunnable(Id))
+    return false;
+  CrowdedRound = Round;
+  return true;
 }
 
 void PythonSampler::look(pid_t Id, uintptr_t ThreadState, Sighting &Taken) {
@@ -244,7 +248,6 @@ void PythonSampler::sample() {
   DueNs = Now + LatestNs;
 
   ++Round;
-  Objects.refresh();
   std::map<pid_t, uintptr_t> States = listThreads();
   for (Thread *Live : Shared.LiveThreads)
     if (auto Found = States.extract(Live->LiveId))
@@ -264,10 +267,14 @@ void PythonSampler::schedule(uint64_t Now, uint64_t CostNs) {
   constexpr uint64_t ShortestNs = 1'000'000;
   constexpr uint64_t LongestNs = 10'000'000;
   uint64_t PeriodNs = std::clamp((Now - StartNs) / 2000, ShortestNs, LongestNs);
-  // Deep stacks and many threads get fewer, so that they cost no more.
-  constexpr uint64_t PeriodsPerCost = 100;
-  MeanCostNs = ((15 * MeanCostNs) + CostNs) / 16;
-  PeriodNs = std::max(PeriodNs, PeriodsPerCost * MeanCostNs);
+  // Deep stacks and many threads get fewer, so that sampling takes no more than
+  // 4% of a spare core, or 1% of one that the program needs.
+  constexpr uint64_t WakingNs = 15'000;
+  constexpr uint64_t CrowdedForRounds = 8;
+  bool IsCrowded = CrowdedRound && Round < *CrowdedRound + CrowdedForRounds;
+  MeanCostNs = ((3 * MeanCostNs) + CostNs) / 4;
+  PeriodNs =
+      std::max(PeriodNs, (IsCrowded ? 100 : 25) * (MeanCostNs + WakingNs));
   // A fixed period could fall into step with a periodic program.
   DueNs = Now + (PeriodNs / 2) + (Random() % PeriodNs);
 }

@@ -57,6 +57,8 @@ private:
   std::map<pid_t, uintptr_t> listThreads();
   Watched &watch(uintptr_t ThreadState);
   uint32_t readFrame(uintptr_t ThreadState, bool IsSite);
+  /// Such a thread is not waiting in the user's sense.
+  bool lacksOnlyCore(pid_t Id);
   /// Fills in the frame, and whether the thread is waiting.
   void look(pid_t Id, uintptr_t ThreadState, Sighting &Taken);
   void sampleRecorded(Thread &Sampled, uintptr_t ThreadState, Sighting Taken);
@@ -73,8 +75,10 @@ private:
   uintptr_t FirstThread = 0;
   size_t ThreadIdOffset = 0;
 
-  /// What changes slowly: the list of threads, and code objects.
-  MemoryCopy Objects;
+  MemoryCopy ThreadList;
+  /// Refreshed once in a round, if that reads any stack.
+  MemoryCopy Codes;
+  uint64_t CodesRound = 0;
   /// By the address of the thread's state.
   std::map<uintptr_t, Watched> Threads;
   bool IsOn = false;
@@ -83,6 +87,8 @@ private:
   uint64_t PreviousNs = 0;
   uint64_t DueNs = 0;
   uint64_t MeanCostNs = 0;
+  /// The latest round in which one of the threads had no core.
+  std::optional<uint64_t> CrowdedRound;
   std::minstd_rand Random;
 };
 

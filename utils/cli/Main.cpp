@@ -303,7 +303,7 @@ static int runCommandLine(int Count, char **CommandLine) {
   CLI::App *Conclude = addConcludeCommand(App, Concluding);
   App.footer("To begin:\n"
              "  jitscope run script.py\n"
-             "  jitscope report profile.jitscope --view tree");
+             "  jitscope report profile.jitscope --view program");
 
   bool IsRunImplied = leavesOutRun(Arguments, App);
   if (IsRunImplied)

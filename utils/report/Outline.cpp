@@ -38,9 +38,13 @@ static std::vector<bool> findWhatMatters(const ProgramTree &Tree,
     (All[I].Parent ? JittedNs[*All[I].Parent] : AllJittedNs) += JittedNs[I];
   }
   std::vector<bool> Matters(All.size());
-  for (size_t I = 0; I < All.size(); ++I)
-    Matters[I] =
-        All[I].TotalNs >= WholeNs / 100 || JittedNs[I] > AllJittedNs / 100;
+  for (size_t I = All.size(); I-- > 0;) {
+    // A comprehension is only a part of the function that it is written in.
+    const std::string &Name = getSubject(Tree, I).Name;
+    bool IsComprehension = Name.ends_with("<genexpr>") || Name.ends_with("comp>");
+    if (Matters[I] || (All[I].TotalNs >= WholeNs / 100 && !IsComprehension) || JittedNs[I] > AllJittedNs / 100)
+      Matters[I] = Matters[All[I].Parent.value_or(I)] = true;
+  }
   return Matters;
 }
 
@@ -125,7 +129,15 @@ static std::string nameBriefly(const ProgramTree &Tree, size_t Branch) {
   const Subject &S = getSubject(Tree, Branch);
   if (S.Name == "<module>" && !S.File.empty())
     return S.File.substr(S.File.rfind('/') + 1);
-  return nameByKind(S.Name, getKindName(S));
+  // The line above mostly names the function that it is inside.
+  constexpr std::string_view Locals = ".<locals>.";
+  size_t Inner = Tree.Branches[Branch].Parent && S.Kind == Role::Python
+                     ? S.Name.rfind(Locals)
+                     : std::string::npos;
+  return nameByKind(Inner == std::string::npos
+                        ? S.Name
+                        : S.Name.substr(Inner + Locals.size()),
+                    getKindName(S));
 }
 
 static std::string makeLabel(const ProgramTree &Tree, const Chain &C) {

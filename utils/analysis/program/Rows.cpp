@@ -60,7 +60,8 @@ ProgramRows::Place ProgramRows::step(Place From, size_t Entered) {
   To.IsInLibrary = !IsUsers;
   To.IsInImport &= !IsUsers;
   To.IsLaunching &= !IsUsers;
-  if (!isOfJit(F) && F.Name != "jitscope")
+  To.IsInJit = !IsUsers && (From.IsInJit || isOfJit(F));
+  if (!To.IsInJit)
     To.Site = Entered;
   bool IsImported = From.IsAtImport && F.Name == "<module>";
   if (IsImported || (IsFolded && From.IsInLibrary && !IsUsers))

@@ -26,6 +26,8 @@ public:
     std::optional<size_t> Site;
     /// The innermost frame is a library's.
     bool IsInLibrary = false;
+    /// No frame of the user's has come since one of Numba's or JAX's.
+    bool IsInJit = false;
     /// No frame of the user's has come since an import.
     bool IsInImport = false;
     /// No frame at all has.
