@@ -14,6 +14,7 @@ SECTIONS = (
     "fixed_costs",
     "scale",
     "accuracy",
+    "python",
     "lines",
     "timeline",
     "jax",

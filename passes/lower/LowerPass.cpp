@@ -136,9 +136,10 @@ static Value *getId(FastPathBuilder &Builder, Value *Descriptor) {
   return Builder.load(Builder.getInt64Ty(), Descriptor);
 }
 
-/// An entry wrapper is slow to call anyway, and most are never called. Their
-/// probes are not worth the time that the fast path takes to compile, and nor
-/// are those around a wait for the GIL.
+/// A wrapper is slow to call anyway, and most are never called. Their probes
+/// are not worth the time that the fast path takes to compile, and nor are
+/// those around a wait for the GIL. The runtime also needs a wrapper's exit, to
+/// learn which Python function has made a very short call.
 static bool gainsNothingInline(const CallInst &Call) {
   const Value *Enter =
       isProbeCall(Call, Probe::Exit) ? Call.getArgOperand(0) : &Call;
@@ -148,6 +149,7 @@ static bool gainsNothingInline(const CallInst &Call) {
                                 offsetof(jitscope_function, role),
                                 Type::getInt32Ty(Call.getContext()));
   return Role && (Role->equalsInt(JITSCOPE_ROLE_ENTRY) ||
+                  Role->equalsInt(JITSCOPE_ROLE_LOOP) ||
                   Role->equalsInt(JITSCOPE_ROLE_GIL_WAIT));
 }
 

@@ -12,11 +12,12 @@
 using namespace jitscope::runtime;
 
 int __jitscope_sample_python(uint32_t MinorVersion, const char *OwnFolder,
-                             const char *StandardLibrary,
+                             const char *StandardLibrary, const char *Commands,
                              uint32_t CallersLine) noexcept {
   return guarded([&] {
     return python::PythonSampler::switchOn(
-               MinorVersion, {OwnFolder, StandardLibrary}, CallersLine)
+               MinorVersion, {OwnFolder, StandardLibrary, Commands},
+               CallersLine)
                ? 0
                : ENOTSUP;
   });

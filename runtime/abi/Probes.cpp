@@ -35,10 +35,14 @@ jitscope_token __jitscope_enter(const jitscope_function *Function) noexcept {
 }
 
 void __jitscope_exit(jitscope_token Token) noexcept {
-  if (Token & JITSCOPE_TOKEN_TIMED)
+  if (Token & JITSCOPE_TOKEN_TIMED) {
     __jitscope_exit_slow(Token);
-  else
-    publish(Locals.Current, std::bit_cast<jitscope_node *>(Token));
+    return;
+  }
+  const jitscope_node *Left = Locals.Current;
+  publish(Locals.Current, std::bit_cast<jitscope_node *>(Token));
+  if (Locals.Recorded && Locals.Recorded->Sites.isAsked()) [[unlikely]]
+    answerSampler(Left);
 }
 
 void __jitscope_exit_slow(jitscope_token Token) noexcept {

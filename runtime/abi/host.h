@@ -69,6 +69,7 @@ JITSCOPE_API void __jitscope_after_fork() noexcept;
 JITSCOPE_API int __jitscope_sample_python(uint32_t MinorVersion,
                                           const char *OwnFolder,
                                           const char *StandardLibrary,
+                                          const char *Commands,
                                           uint32_t CallersLine) noexcept;
 JITSCOPE_API void __jitscope_stop_sampling_python() noexcept;
 

@@ -10,6 +10,7 @@
 #include <ctime>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace jitscope::runtime {
@@ -18,9 +19,11 @@ size_t gatherMemory(std::span<const iovec> Pieces, std::span<std::byte> To) {
   // The system pins the "other" process's pages piece by piece, which is slow.
   // So the many pieces are on our side, and we write them to ourselves.
   iovec Whole{To.data(), To.size()};
-  return std::max<ssize_t>(
-      process_vm_writev(gettid(), Pieces.data(), Pieces.size(), &Whole, 1, 0),
-      0);
+  // A sanitizer in the program would check the C library's wrapper, and take a
+  // piece that has been freed for a bug.
+  return std::max(syscall(SYS_process_vm_writev, gettid(), Pieces.data(),
+                          Pieces.size(), &Whole, 1L, 0L),
+                  0L);
 }
 
 bool copyMemory(uintptr_t From, std::span<std::byte> To) {

@@ -17,6 +17,7 @@ static constexpr uint32_t MaxSitesPerNode = 64;
 static constexpr uint64_t MaxNodesForSites = Process::MaxNodes / 16;
 /// Recursion in Python can make a new stack for every call.
 static constexpr uint32_t MaxStacksPerNode = 1024;
+static constexpr size_t MaxDispatchedStacks = 1 << 15;
 static constexpr size_t MaxCachedStacks = 1 << 14;
 static constexpr size_t MaxImportedCalls = 1 << 20;
 
@@ -51,7 +52,10 @@ Node &CallSites::choose(Node &Plain, uint32_t Role) {
   uint64_t Key = Hash + Plain.Index;
   if (auto Found = ByStack.find(Key); Found != ByStack.end())
     return *Found->second;
-  return Plain.Stacks < MaxStacksPerNode ? addStack(Plain, Role, Key) : Plain;
+  // One dispatcher stands in front of all of a program's functions.
+  bool HasRoom = Plain.IsDispatcher ? ByStack.size() < MaxDispatchedStacks
+                                    : Plain.Stacks < MaxStacksPerNode;
+  return HasRoom ? addStack(Plain, Role, Key) : Plain;
 }
 
 [[gnu::noinline]] Node &CallSites::addStack(Node &Plain, uint32_t Role,
@@ -64,7 +68,6 @@ Node &CallSites::choose(Node &Plain, uint32_t Role) {
   if (auto Found = ByFrame.find({Plain.Index, Site}); Found != ByFrame.end())
     return *(Chosen = Found->second);
 
-  // One dispatcher stands in front of all of a program's functions.
   bool HasRoom = (Plain.Sites < MaxSitesPerNode || Plain.IsDispatcher) &&
                  Shared.NodeCount < MaxNodesForSites;
   if (Site == NoFrame || !HasRoom)
@@ -77,20 +80,19 @@ Node &CallSites::choose(Node &Plain, uint32_t Role) {
   return *(Chosen = ByFrame[{Plain.Index, Site}] = &Added);
 }
 
-void CallSites::ask(const Node &Counted, uint64_t WeightNs) {
-  Unanswered[Counted.Index].add(WeightNs);
-  publish(const_cast<Node &>(Counted).counted_id, Counted.Id ^ AskedBit);
+std::optional<Sighting> CallSites::ask() {
+  uint64_t Answer = Question.exchange(Asked);
+  std::optional<Sighting> Taken = std::exchange(Unanswered, std::nullopt);
+  if (!Taken || Answer >> 32 != Taken->Node)
+    return std::nullopt;
+  Taken->Frame = uint32_t(Answer);
+  return Taken;
 }
 
-[[gnu::noinline]] void CallSites::answer(Node &Counted, StackSamples &Samples) {
-  uint32_t Frame = findCachedFrame();
-  std::scoped_lock Lock(Process::get().Mutex);
-  if (!isAsked(Counted))
-    return;
-  publish(Counted.counted_id, Counted.Id);
-  Samples.add(Sighting{.Weight = std::exchange(Unanswered[Counted.Index], {}),
-                       .Node = Counted.Index,
-                       .Frame = Frame});
+void CallSites::answer(const Node &Counted) {
+  uint64_t Expected = Asked;
+  Question.compare_exchange_strong(Expected, (uint64_t(Counted.Index) << 32) |
+                                                 findCachedFrame());
 }
 
 uint32_t CallSites::findCachedFrame() {

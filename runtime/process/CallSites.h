@@ -5,8 +5,9 @@
 //
 // A counted call cannot afford that. All its sites share one node, which
 // samples divide. The sampler reads the stack of a call that lasts long enough.
-// A shorter one has returned by then, so the sampler *asks*: the next call
-// takes the slow path, and answers with its own stack.
+// A shorter one has returned by then, so the sampler *asks* before it looks,
+// and the call *answers* with its own stack as it returns. Asking the next call
+// would not do, as that may come from another site.
 //
 //===----------------------------------------------------------------------===//
 
@@ -55,8 +56,11 @@ public:
   /// \p Plain itself if the stack is unknown, or past a limit.
   Node &choose(Node &Plain, uint32_t Role);
 
-  /// Gives the current stack the samples that ask() has set aside.
-  void answer(Node &Counted, StackSamples &Samples);
+  bool isAsked() const {
+    return Question.load(std::memory_order_relaxed) == Asked;
+  }
+  /// The thread has just returned from a call of \p Counted.
+  void answer(const Node &Counted);
 
   /// Notes the stack of a call that another tool's tracer has just seen. The
   /// caller holds Python's GIL, as does whoever uses findImportedCall().
@@ -64,11 +68,12 @@ public:
 
   //===-- For any thread, with the mutex ----------------------------------===//
 
-  /// Sets a sample of \p Counted aside, and sends its next call to answer().
-  void ask(const Node &Counted, uint64_t WeightNs);
-  static bool isAsked(const Node &Counted) {
-    return observe(Counted.counted_id) == (Counted.Id ^ AskedBit);
-  }
+  /// Asks anew. Returns the sample that awaitAnswer() was given, with its
+  /// frame, if the answer has come.
+  std::optional<Sighting> ask();
+  /// One of these follows each ask().
+  void awaitAnswer(const Sighting &Taken) { Unanswered = Taken; }
+  void withdrawQuestion() { Question = NotAsked; }
 
   /// The stack that was noted between those times, or NoFrame.
   uint32_t findImportedCall(uint64_t StartNs, uint64_t EndNs) const;
@@ -76,8 +81,8 @@ public:
   bool isReadingStack() const { return IsReadingStack; }
 
 private:
-  /// Makes a probe's comparison fail, and leaves the node's place in its table.
-  static constexpr uint64_t AskedBit = uint64_t(1) << 62;
+  static constexpr uint64_t NotAsked = UINT64_MAX;
+  static constexpr uint64_t Asked = UINT64_MAX - 1;
 
   /// Consecutive calls from one stack.
   struct ImportedCalls {
@@ -96,8 +101,9 @@ private:
   std::unordered_map<uint64_t, Node *> ByStack;
   /// By the indices of the plain node and the frame.
   std::map<std::pair<uint32_t, uint32_t>, Node *> ByFrame;
-  /// By the index of the node.
-  std::map<uint32_t, SampleTotal> Unanswered;
+  /// Or else it is the answer: the indices of the node and the frame.
+  std::atomic<uint64_t> Question = NotAsked;
+  std::optional<Sighting> Unanswered;
   std::unordered_map<uint64_t, uint32_t> FramesByStack;
   std::deque<ImportedCalls> Imported;
 };

@@ -2,6 +2,7 @@
 
 #include "runtime/process/Calls.h"
 #include "runtime/os/Clock.h"
+#include "runtime/process/Guarded.h"
 #include "runtime/process/Process.h"
 #include "runtime/process/RuntimeScope.h"
 #include "runtime/process/Sampler.h"
@@ -60,11 +61,8 @@ static jitscope_token enter(const jitscope_function &Function) {
     return reinterpret_cast<jitscope_token>(Locals.Current);
   }
 
-  if (Callee->isCounted()) {
-    if (CallSites::isAsked(*Callee))
-      Self.Sites.answer(*Callee, Self.Stacks.Totals);
+  if (Callee->isCounted())
     return Tree.enterCounted(*Callee);
-  }
   // A dispatcher has the site of the function that it goes on to call.
   const Node &Caller = Tree.getCurrent();
   bool MayHaveSite = !Caller.IsJitted && !Caller.IsDispatcher &&
@@ -106,6 +104,17 @@ static CallTree *findTree(const RuntimeScope &Scope) {
     Tree->exitTimed(Token, Now);
     Locals.Recorded->Spans.exit(CallTree::getCalleeIndex(Token), Now);
   }
+}
+
+void answerSampler(const jitscope_node *Left) noexcept {
+  RuntimeScope Scope;
+  CallTree *Tree = findTree(Scope);
+  if (!Tree || Left == &Sentinel || Tree->getCurrent().IsJitted)
+    return;
+  guarded([&] {
+    Locals.Recorded->Sites.answer(*static_cast<const Node *>(Left));
+    return 0;
+  });
 }
 
 /// Runs \p Move on the thread's tree, and ends the spans that it has left.

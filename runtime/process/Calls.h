@@ -14,6 +14,8 @@ namespace jitscope::runtime {
 
 jitscope_token enterCall(const jitscope_function *Function) noexcept;
 void exitTimedCall(jitscope_token Token) noexcept;
+/// After a counted call has returned, if CallSites::isAsked.
+void answerSampler(const jitscope_node *Left) noexcept;
 void resumeCall(jitscope_token Token,
                 const jitscope_function *Function) noexcept;
 int32_t isReentered(jitscope_token Token,

@@ -152,9 +152,11 @@ uint32_t PythonSampler::readFrame(uintptr_t ThreadState, bool IsSite) {
   return Stack ? Namer.name(*Stack, Frames, Codes, IsSite) : NoFrame;
 }
 
-bool PythonSampler::lacksOnlyCore(pid_t Id) {
+bool PythonSampler::lacksOnlyCore(pid_t Id, bool HasMostlyRun) {
+  // An old kernel cannot be asked without using one of the program's
+  // descriptors. A busy thread there has most likely lost its core to this one.
   static thread_local const bool MayOpenFiles = useOwnDescriptors();
-  if (!MayOpenFiles || !isRunnable(Id))
+  if (MayOpenFiles ? !isRunnable(Id) : !HasMostlyRun)
     return false;
   CrowdedRound = Round;
   return true;
@@ -164,11 +166,14 @@ void PythonSampler::look(pid_t Id, uintptr_t ThreadState, Sighting &Taken) {
   Watched &Seen = watch(ThreadState);
   uint64_t CpuNs = getThreadCpuNs(Id);
   if (Seen.CpuNs != CpuNs) {
+    bool HasMostlyRun =
+        CpuNs - Seen.CpuNs.value_or(CpuNs) > Taken.Weight.WeightNs / 2;
     Seen.CpuNs = CpuNs;
     Seen.Frame = readFrame(ThreadState, /*IsSite=*/false);
-    Seen.IsWaiting = getThreadCpuNs(Id) == CpuNs && !lacksOnlyCore(Id);
+    Seen.IsWaiting =
+        getThreadCpuNs(Id) == CpuNs && !lacksOnlyCore(Id, HasMostlyRun);
   } else if (!Seen.IsWaiting) {
-    Seen.IsWaiting = !lacksOnlyCore(Id);
+    Seen.IsWaiting = !lacksOnlyCore(Id, /*HasMostlyRun=*/false);
   }
   Taken.Frame = Seen.Frame;
   Taken.IsWaiting = Seen.IsWaiting;
@@ -196,29 +201,41 @@ static Whereabouts locate(const CallTree &Tree) {
 
 void PythonSampler::sampleCall(Thread &Sampled, const Node &Called,
                                uintptr_t ThreadState, Sighting Taken) {
-  uint64_t Calls = observe(Called.calls);
   Taken.Node = Called.Index;
-  Taken.Frame = readFrame(ThreadState, /*IsSite=*/true);
-  if (locate(Sampled.Tree).Called == &Called && observe(Called.calls) == Calls)
-    Sampled.Stacks.Totals.add(Taken);
-  else if (observe(Called.counted_id))
-    Sampled.Sites.ask(Called, Taken.Weight.WeightNs);
+  uint64_t Calls = observe(Called.calls);
+  if (Sampled.Sites.isAsked()) {
+    Taken.Frame = readFrame(ThreadState, /*IsSite=*/true);
+    if (locate(Sampled.Tree).Called == &Called &&
+        observe(Called.calls) == Calls) {
+      Sampled.Sites.withdrawQuestion();
+      Sampled.Stacks.Totals.add(Taken);
+      return;
+    }
+  }
+  Sampled.Sites.awaitAnswer(Taken);
+}
+
+static bool hasSite(const Node &Called) {
+  return Called.Site != NoFrame ||
+         (Called.Parent->IsDispatcher && Called.Parent->Site != NoFrame);
 }
 
 void PythonSampler::sampleRecorded(Thread &Sampled, uintptr_t ThreadState,
                                    Sighting Taken) {
+  if (std::optional<Sighting> Answered = Sampled.Sites.ask())
+    Sampled.Stacks.Totals.add(*Answered);
   auto [Host, Called] = locate(Sampled.Tree);
-  if (Called) {
-    bool HasSite = Called->Site != NoFrame || (Called->Parent->IsDispatcher &&
-                                               Called->Parent->Site != NoFrame);
-    if (!HasSite)
-      sampleCall(Sampled, *Called, ThreadState, Taken);
-  } else if (Host) {
-    Taken.Node = Host->Index;
-    look(Sampled.LiveId, ThreadState, Taken);
-    Sampled.Stacks.Totals.add(Taken);
-    Sampled.Stacks.Log.add(Taken);
+  if (Called && !hasSite(*Called)) {
+    sampleCall(Sampled, *Called, ThreadState, Taken);
+    return;
   }
+  Sampled.Sites.withdrawQuestion();
+  if (Called || !Host)
+    return;
+  Taken.Node = Host->Index;
+  look(Sampled.LiveId, ThreadState, Taken);
+  Sampled.Stacks.Totals.add(Taken);
+  Sampled.Stacks.Log.add(Taken);
 }
 
 void PythonSampler::sampleUnrecorded(pid_t Id, uintptr_t ThreadState,

@@ -58,7 +58,7 @@ private:
   Watched &watch(uintptr_t ThreadState);
   uint32_t readFrame(uintptr_t ThreadState, bool IsSite);
   /// Such a thread is not waiting in the user's sense.
-  bool lacksOnlyCore(pid_t Id);
+  bool lacksOnlyCore(pid_t Id, bool HasMostlyRun);
   /// Fills in the frame, and whether the thread is waiting.
   void look(pid_t Id, uintptr_t ThreadState, Sighting &Taken);
   void sampleRecorded(Thread &Sampled, uintptr_t ThreadState, Sighting Taken);

@@ -12,7 +12,10 @@ void StackNamer::classify(Code &New) const {
     return F.File.find(Part) != std::string::npos;
   };
   New.IsOwn = F.File.starts_with(Known.Own);
-  bool IsLibrary = New.IsOwn || F.File.starts_with(Known.StandardLibrary) ||
+  bool IsCommand =
+      F.File.starts_with(Known.Commands) && !F.File.ends_with(".py");
+  bool IsLibrary = New.IsOwn || IsCommand ||
+                   F.File.starts_with(Known.StandardLibrary) ||
                    F.File.starts_with("<frozen ") || IsIn("/site-packages/") ||
                    IsIn("/dist-packages/");
   F.Role = IsLibrary ? LibraryRole : PythonRole;

@@ -13,6 +13,8 @@ namespace jitscope::runtime::python {
 struct Folders {
   std::string Own;
   std::string StandardLibrary;
+  /// Where pip puts commands such as pytest.
+  std::string Commands;
 };
 
 /// Callers hold the process's mutex.

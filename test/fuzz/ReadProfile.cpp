@@ -45,11 +45,14 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
       writeReport(Out, Out, *P,
                   {.View = std::string(View), .Format = Format, .Split = Split})
           .IgnoreError();
-  Analysis A(*P);
-  for (const Exporter &Each : Exporters)
-    Each.Export(A).IgnoreError();
-  exportHtml(A).IgnoreError();
-  writeDiff(Out, Out, *P, *P, {.All = true}).IgnoreError();
+  for (bool IsOfProgram : {false, true}) {
+    Analysis A(*P, {IsOfProgram});
+    for (const Exporter &Each : Exporters)
+      Each.Export(A).IgnoreError();
+    exportHtml(A).IgnoreError();
+    writeDiff(Out, Out, *P, *P, {.All = true, .Asked = {IsOfProgram}})
+        .IgnoreError();
+  }
   return 0;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -5,7 +5,9 @@ add_executable(jitscope_unit_tests
   runtime/os/AtomicFileTest.cpp
   runtime/tree/CallTreeTest.cpp
   runtime/tree/CompileLogTest.cpp
+  runtime/tree/FrameTableTest.cpp
   utils/analysis/OverheadTest.cpp
+  utils/analysis/ProgramTest.cpp
   utils/profile/ReaderTest.cpp
   utils/report/ReportTest.cpp
   runtime/format/RoundTripTest.cpp

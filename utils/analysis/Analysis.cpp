@@ -1,6 +1,7 @@
 //===- Analysis.cpp - What several views need of one profile --------------===//
 
 #include "analysis/Analysis.h"
+#include "analysis/program/ProgramBuilder.h"
 
 namespace jitscope {
 

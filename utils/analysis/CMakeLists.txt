@@ -2,6 +2,7 @@ jitscope_add_component(jitscope_analysis
   SOURCES
     Analysis.cpp Comparison.cpp Matching.cpp Warnings.cpp lines/BlockTotals.cpp
     lines/LineTimes.cpp lines/Listings.cpp program/OtherTime.cpp program/Placement.cpp
+    program/ProgramBuilder.cpp
     program/ProgramTree.cpp program/Rows.cpp program/Stacks.cpp timeline/Calls.cpp
     timeline/Fillers.cpp timeline/PythonSlices.cpp
     timeline/Gaps.cpp timeline/TimelineTotals.cpp tree/CallGraph.cpp tree/Catalog.cpp

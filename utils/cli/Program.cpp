@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
+#include <array>
 #include <cstring>
 #include <fcntl.h>
 #include <fstream>
@@ -123,6 +124,16 @@ static Program describeCommand(const fs::path &File,
   return Found;
 }
 
+/// Any other program in a "#!" line, such as uv, may well go on to start
+/// Python.
+static bool isOtherLanguage(const fs::path &Interpreter) {
+  std::string Name = Interpreter.filename();
+  return Name.ends_with("sh") ||
+         std::ranges::count(std::array{"Rscript", "awk", "julia", "make",
+                                       "node", "perl", "ruby"},
+                            Name);
+}
+
 /// Whether it is machine code, or a script in another language.
 static bool isCommand(const fs::path &File) {
   std::string Start = readStart(File);
@@ -134,7 +145,7 @@ static bool isCommand(const fs::path &File) {
   std::string_view Rest = std::string_view(Start).substr(Start.find('\n') + 1);
   return !File.extension().string().starts_with(".py") &&
          !Rest.starts_with("''") && !Rest.starts_with("\"\"") &&
-         std::ranges::none_of(Line, isPython);
+         std::ranges::any_of(Line, isOtherLanguage);
 }
 
 static bool isFolderWithoutMain(const fs::path &File) {

@@ -83,7 +83,9 @@ static Json packGrouping(Analysis &A, Grouping By) {
 
 static Json packProgram(Analysis &A, Libraries Inner) {
   bool HasPython = A.getProfile().anyProcess(&Process::SampledPython);
-  return HasPython ? pack(makeProgramTable(A.getProgramTree(Inner))) : Json();
+  return HasPython ? pack(makeProgramTable(A.getProgramTree(Inner),
+                                           A.getWallTime().WallNs))
+                   : Json();
 }
 
 absl::StatusOr<std::string> exportHtml(Analysis &A) {

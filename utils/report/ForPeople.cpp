@@ -26,11 +26,12 @@ absl::Status writeTable(std::ostream &Out, Analysis &A, const View &V,
   return Rows.status();
 }
 
-static std::string explainMarks(Mark Longest) {
-  return absl::StrCat("~ marks an estimated time",
-                      Longest == Mark::FewSamples ? ", ~~ one from few samples"
-                                                  : "",
-                      ". Unmarked counts are exact.");
+static std::string explainMarks(const Table &T, Mark Longest) {
+  bool MayMarkCounts = T.findField("calls_estimated").has_value();
+  return absl::StrCat(
+      MayMarkCounts ? "~ marks an estimate" : "~ marks an estimated time",
+      Longest == Mark::FewSamples ? ", ~~ one from few samples" : "",
+      MayMarkCounts ? "." : ". Call counts are exact.");
 }
 
 void writeRowsAndNotes(std::ostream &Out, const View &V, const Table &T,
@@ -51,7 +52,7 @@ void writeRowsAndNotes(std::ostream &Out, const View &V, const Table &T,
   if (!T.Footnote.empty() && !Rows.Indices.empty())
     Out << Colours.paint(Style::Faint, T.Footnote) << '\n';
   if (Longest != Mark::Measured)
-    Out << Colours.paint(Style::Faint, explainMarks(Longest)) << '\n';
+    Out << Colours.paint(Style::Faint, explainMarks(T, Longest)) << '\n';
 }
 
 void writeTimelineUse(std::ostream &Out, Analysis &A) {

@@ -127,7 +127,7 @@ static std::string drawBar(uint64_t Ns, uint64_t WholeNs, size_t Width,
 static std::string describeWorkers(const Profile &P, uint64_t Threads) {
   std::string Text = formatCount(Threads, "other thread");
   return P.Processes.size() > 1
-             ? Text + " of " + formatCount(P.Processes.size()) + " processes"
+             ? Text + " in " + formatCount(P.Processes.size()) + " processes"
              : Text;
 }
 

@@ -41,8 +41,10 @@ static std::vector<bool> findWhatMatters(const ProgramTree &Tree,
   for (size_t I = All.size(); I-- > 0;) {
     // A comprehension is only a part of the function that it is written in.
     const std::string &Name = getSubject(Tree, I).Name;
-    bool IsComprehension = Name.ends_with("<genexpr>") || Name.ends_with("comp>");
-    if (Matters[I] || (All[I].TotalNs >= WholeNs / 100 && !IsComprehension) || JittedNs[I] > AllJittedNs / 100)
+    bool IsComprehension =
+        Name.ends_with("<genexpr>") || Name.ends_with("comp>");
+    if (Matters[I] || (All[I].TotalNs >= WholeNs / 100 && !IsComprehension) ||
+        JittedNs[I] > AllJittedNs / 100)
       Matters[I] = Matters[All[I].Parent.value_or(I)] = true;
   }
   return Matters;
@@ -156,8 +158,7 @@ Outline makeOutline(const ProgramTree &Tree, uint64_t WallNs, size_t MaxLines) {
   uint64_t SumNs = 0;
   for (const Branch &B : Tree.Branches)
     SumNs += B.SelfNs;
-  uint64_t WholeNs = std::max(SumNs, WallNs);
-  std::vector<Chain> Chains = findChains(Tree, WholeNs);
+  std::vector<Chain> Chains = findChains(Tree, std::max(SumNs, WallNs));
   chooseChains(Tree, Chains, MaxLines);
 
   ProgramTree Shown{.Subjects = Tree.Subjects};
@@ -180,7 +181,7 @@ Outline makeOutline(const ProgramTree &Tree, uint64_t WallNs, size_t MaxLines) {
         C.Parent ? std::optional(LineOf[*C.Parent]) : std::nullopt;
   }
 
-  Table T = makeProgramTable(Shown, WholeNs);
+  Table T = makeProgramTable(Shown, WallNs);
   std::erase_if(T.Layout, [](const TextColumn &Column) {
     return Column.Heading == "waiting" || Column.Heading == "where";
   });

@@ -33,9 +33,7 @@ Table makeFunctionsTable(Analysis &A, Grouping By);
 /// With \p Top, has only that many rows: those with the largest totals.
 Table makeTreeTable(Analysis &A, Grouping By,
                     std::optional<size_t> Top = std::nullopt);
-/// Its shares are of \p WholeNs, or else of all its rows.
-Table makeProgramTable(const ProgramTree &Tree,
-                       std::optional<uint64_t> WholeNs = std::nullopt);
+Table makeProgramTable(const ProgramTree &Tree, uint64_t WallNs);
 /// "import numpy" or "solve [jit]", as that table shows a row to people.
 std::string nameByKind(const std::string &Name, const std::string &Kind);
 /// The whole source has the lines without figures too, and numbers its

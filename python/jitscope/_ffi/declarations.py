@@ -81,7 +81,7 @@ KEEPING_GIL: dict[str, tuple[Any, ...]] = {
     "__jitscope_note_imported_call": (None, *[py_object] * 4),
     "__jitscope_put_in_words": (c_void_p, c_char_p),
     "__jitscope_read_program_id": (c_uint64, c_char_p, c_uint64),
-    "__jitscope_sample_python": (c_int, c_uint32, c_char_p, c_char_p, c_uint32),
+    "__jitscope_sample_python": (c_int, c_uint32, c_char_p, c_char_p, c_char_p, c_uint32),
     "__jitscope_save_now": (c_int, c_int),
     "__jitscope_say": (None, c_char_p),
     "__jitscope_snapshot_incomplete": (c_void_p, _Recording, c_int),

@@ -172,10 +172,10 @@ def set_line_modes(sample: bool, count: bool) -> None:
     find("jitscope_set_line_modes")(sample | count << 1)
 
 
-def sample_python(own_folder: str, standard_library: str) -> bool:
+def sample_python(own_folder: str, standard_library: str, commands: str) -> bool:
     """Return False if this Python's stacks cannot be read."""
     switch_on = find("__jitscope_sample_python")
-    arguments = (sys.version_info.minor, encode(own_folder), encode(standard_library))
+    arguments = (sys.version_info.minor, *map(encode, (own_folder, standard_library, commands)))
     # The runtime tries its reading on this very frame.
     return not switch_on(*arguments, sys._getframe().f_lineno)
 

@@ -38,6 +38,8 @@ def profile_worker(path: str, options: str) -> None:
 
 def profile_child(folder: str, options: str) -> None:
     """This raises before it has changed anything if the run has ended, and its folder is gone."""
+    if _has_little_memory():
+        return
     path = os.path.join(folder, _name_file())
     os.mknod(path, 0o600)
     try:
@@ -48,6 +50,14 @@ def profile_child(folder: str, options: str) -> None:
         raise
     run.become_child(path)
     _take_over_exits(run)
+
+
+def _has_little_memory() -> bool:
+    """Our threads' stacks and heaps would count towards a limit that its parent has chosen."""
+    import resource
+
+    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    return any(0 <= limit < 4 << 30 for limit in limits)
 
 
 def _name_file() -> str:

@@ -18,7 +18,10 @@ def switch(on: bool) -> None:
     is_on = on and not _is_exiting
     if not is_on:
         runtime.stop_sampling_python()
-    elif not runtime.sample_python(_find_own_folder(), os.path.dirname(os.__file__) + os.sep):
+        return
+    standard_library = os.path.dirname(os.__file__) + os.sep
+    commands = os.path.join(sys.prefix, "bin", "")
+    if not runtime.sample_python(_find_own_folder(), standard_library, commands):
         active.warn(message("stacks_unreadable", sys.version.split()[0]))
 
 

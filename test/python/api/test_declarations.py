@@ -34,7 +34,8 @@ constexpr bool matches(R (*)(P...) noexcept, std::initializer_list<int> Declared
 def get_shape(kind):
     if kind is None:
         return 0
-    return ctypes.sizeof(kind) if kind in (ctypes.c_int, ctypes.c_uint64) else -1
+    is_integer = kind in (ctypes.c_int, ctypes.c_uint32, ctypes.c_uint64)
+    return ctypes.sizeof(kind) if is_integer else -1
 
 
 def list_claims():

@@ -84,7 +84,7 @@ def test_a_recycled_thread_leaks_nothing(here):
             with jitscope.region("request"):
                 time.sleep(0.003)
             if own_profile:
-                jitscope.start()
+                jitscope.start(python=False)
                 jitscope.stop()
 
         def run_threads(count, own_profile):
@@ -96,7 +96,8 @@ def test_a_recycled_thread_leaks_nothing(here):
                     thread.join()
             return measure_heap()
 
-        with jitscope.profile(lines=True):
+        # The copies of Python's stacks come and go, and would drown so small a growth.
+        with jitscope.profile(lines=True, python=False):
             # Records are first recycled after 1,024 threads.
             run_threads(1100, False)
             before = run_threads(50, True)

@@ -88,6 +88,8 @@ def test_pytest(here):
     assert "1 failed, 1 passed in" in result.stdout
     assert result.stderr.partition("\n")[0].endswith("s: pytest -x")
     assert here.calls() == {"work": 2}
+    callers = [row["path"] for row in here.rows("program") if row["kind"] == "jitted"]
+    assert sorted(callers) == [["test_fails", "work"], ["test_passes", "work"]]
 
 
 def test_our_own_environment_need_not_be_activated(here):
@@ -104,7 +106,7 @@ def test_what_python_can_run_comes_before_the_path(here, kind):
         make = zipapp.create_archive if kind == "zip" else shutil.copytree
         make(here.path / "source", here.path / "tool")
     else:
-        first = "" if kind == "script" else "#!/no/such/python\n"
+        first = "" if kind == "script" else "#!/usr/bin/env -S uv run --script\n"
         write_command(here, "tool", first + "print('from here')")
     assert here.run("tool").stdout == "from here\n"
 
@@ -142,7 +144,7 @@ def test_what_cannot_run_is_refused_and_costs_no_profile(here, arguments, messag
     here.write("data/a.png", "PNG\0")
     here.write("data/a.sh", "#!/bin/sh\necho ran")
     here.write("data/a.jitscope", '{"format":"jitscope","version":1}')
-    write_command(here, "broken", "#!/no/such/shell\n")
+    write_command(here, "broken", "#!/no/such/bash\n")
     here.write("profile.jitscope", "earlier")
     result = here.jitscope(*arguments, status=2)
     assert message in result.stderr

@@ -102,6 +102,11 @@ def test_other_children_run_untouched(here):
     assert here.warnings() == []
 
 
+def test_a_child_with_a_limit_on_memory_has_all_of_it(here):
+    profile(here, "run('ulimit -v 200000; python -c \"print(len(bytes(150 << 20)))\"', shell=True)")
+    assert count_processes(here) == 1
+
+
 def test_a_child_that_cannot_be_profiled_runs_all_the_same(here):
     here.write("site/numba/__init__.py", "__version__ = '0.61.2'")
     profile(here, "run([sys.executable, 'child.py', 'child'], env={'PYTHONPATH': 'site'})")

@@ -80,13 +80,15 @@ def test_gaps_say_what_filled_them(here):
     }
     for row in rows.values():
         parts = [row[f"{part}_ns"] for part in ("gc", "compile", "boxing", "dispatch", "other")]
-        assert sum(parts) + sum(row["regions"].values()) == row["total_ns"]
+        named = [*row["regions"].values(), *row["python"].values()]
+        assert sum(parts) + sum(named) == row["total_ns"]
         assert 0 < row["floor_ns"] < row["p50_ns"] <= row["p95_ns"] <= row["total_ns"]
 
     outer = rows["first", "second", None]
     functions = here.functions()
     assert outer["p50_ns"] >= 3e6
-    assert outer["other_ns"] >= 20 * 2e6
+    assert outer["other_ns"] + sum(outer["python"].values()) >= 20 * 2e6
+    assert outer["python"]["nap"] > 0 and outer["python_estimated"]
     assert outer["regions"] == {"tidy": functions["tidy"]["total_ns"]}
     assert outer["boxing_ns"] > 0 < outer["dispatch_ns"]
     compiled = next(row for row in here.rows("compilations") if row["name"] == "second")

@@ -12,6 +12,7 @@ def column(page, number):
 
 def test_zoom_search_and_sort(awkward):
     with open_page(awkward.path / "profile.html") as (page, troubles):
+        page.get_by_role("tab", name="Jitted flame graph").click()
         canvas, path = page.locator("canvas"), page.get_by_label("Zoom", exact=True)
         expect(path).to_have_text("everything")
         canvas.click(position={"x": 20, "y": 65})
@@ -35,7 +36,7 @@ def test_zoom_search_and_sort(awkward):
         assert canvas.screenshot() != unsearched
         page.get_by_role("searchbox").fill("")
 
-        page.get_by_role("tab", name="Flame graph").press("ArrowRight")
+        page.get_by_role("tab", name="Jitted flame graph").press("ArrowRight")
         expect(page.get_by_role("tab", selected=True)).to_have_text("Functions")
         calls = sorted(row["calls"] for row in awkward.rows("functions"))
         for wanted in (calls[::-1], calls):
@@ -52,9 +53,11 @@ def test_every_view_shows_the_users_text_as_text(awkward):
         for tab in page.get_by_role("tab").all():
             tab.click()
             shown[tab.inner_text()] = page.locator("#view").inner_text()
-        assert list(shown) == ["Flame graph", "Functions", "Compilations", "Source", "Gaps"]
+        assert list(shown) == [
+            "Program", "Jitted flame graph", "Functions", "Compilations", "Source", "Gaps",
+        ]  # fmt: skip
         for name in ("</script><script>alert(1)", "two\\x0alines", "数 😀", "not \\xff UTF-8"):
-            assert name in shown["Functions"]
+            assert name in shown["Functions"] and name in shown["Program"]
         assert '# </script><b>"\\x1b[2J' in shown["Source"]
         assert "codegen" in shown["Compilations"]
         assert page.locator("img, #view b:not(.name)").count() == 0

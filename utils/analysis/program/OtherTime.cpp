@@ -11,6 +11,7 @@ OtherTimes computeOtherTimes(const Profile &P, const WallTime &Time) {
   OtherTimes Result{.UnexplainedNs = Time.OtherNs};
   std::set<const Thread *> Background = Time.BackgroundThreads;
   uint64_t MainWeightNs = 0;
+  uint64_t WholeNs = 0;
   for (const Thread &T : P.Threads) {
     std::vector<bool> IsJitted = findJittedNodes(P, T);
     OtherTime &Sums = T.IsMain ? Result.Main : Result.Background;
@@ -28,10 +29,11 @@ OtherTimes computeOtherTimes(const Profile &P, const WallTime &Time) {
       if (!T.IsMain && &Part != &Sums.Waiting)
         Background.insert(&T);
     }
+    if (T.IsMain)
+      WholeNs = findWholeWeightOfThread(T, Time.OtherNs, MainWeightNs);
   }
   Result.BackgroundThreads = Background.size();
 
-  uint64_t WholeNs = findWholeWeight(Time.OtherNs, MainWeightNs);
   for (SampledTime *Part :
        {&Result.Main.Importing, &Result.Main.Python, &Result.Main.Waiting}) {
     Part->Ns = scale(Time.OtherNs, Part->Ns, WholeNs);

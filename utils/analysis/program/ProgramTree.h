@@ -1,16 +1,9 @@
 //===- ProgramTree.h - One tree, from Python into jitted code ---*- C++ -*-===//
-//
-// Jitted code, regions and compilations keep their measured times, and go under
-// the Python stacks that started them. Samples divide only what is left: each
-// region's own time, and the time outside all regions.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef JITSCOPE_ANALYSIS_PROGRAMTREE_H
 #define JITSCOPE_ANALYSIS_PROGRAMTREE_H
 
 #include "analysis/tree/MergedTree.h"
-#include "analysis/tree/WallTime.h"
 
 namespace jitscope {
 
@@ -41,14 +34,6 @@ struct ProgramTree {
 
 /// "python", "import", "compile", "jitted" or "region".
 const char *getKindName(const Subject &S);
-
-/// Sums all threads. \p Entered is the forest, merged by \p Subjects with its
-/// entries apart.
-ProgramTree buildProgramTree(const Profile &P,
-                             const std::vector<PlacedNode> &Forest,
-                             const std::vector<Branch> &Entered,
-                             const Catalog &Subjects, const WallTime &Time,
-                             Libraries How);
 
 } // namespace jitscope
 

@@ -2,6 +2,8 @@
 
 #include "analysis/program/Rows.h"
 
+#include "absl/strings/match.h"
+
 #include <ranges>
 
 namespace jitscope {
@@ -41,6 +43,11 @@ size_t ProgramRows::findCompiling(size_t Subject) {
   return Found->second;
 }
 
+static bool isInstalled(const Function &F) {
+  // jitscope itself may be run from its checkout.
+  return absl::StrContains(F.File, "-packages/") || F.Name == "jitscope";
+}
+
 ProgramRows::Place ProgramRows::step(Place From, size_t Entered) {
   const Function &F = P.Functions[P.Frames[Entered].Function];
   size_t Subject = Subjects.getSubjectOf(P.Frames[Entered].Function);
@@ -63,14 +70,16 @@ ProgramRows::Place ProgramRows::step(Place From, size_t Entered) {
   To.IsInJit = !IsUsers && (From.IsInJit || isOfJit(F));
   if (!To.IsInJit)
     To.Site = Entered;
+  To.HasLeftPython |= IsUsers || isInstalled(F);
+  bool LeadsTree = IsFolded && From.IsLaunching &&
+                   (IsUsers || To.HasLeftPython != From.HasLeftPython);
   bool IsImported = From.IsAtImport && F.Name == "<module>";
-  if (IsImported || (IsFolded && From.IsInLibrary && !IsUsers))
+  if (IsImported || (IsFolded && From.IsInLibrary && !IsUsers && !LeadsTree))
     return To;
 
-  bool LeadsTree = IsFolded && IsUsers && From.IsLaunching;
   To.Row = findRow(LeadsTree ? std::nullopt : From.Row, Subject, Entered,
                    /*IsByLine=*/false);
-  To.Caller = IsFolded && isOfJit(F) ? From.Row : To.Row;
+  To.Caller = IsFolded && isOfJit(F) && !LeadsTree ? From.Row : To.Row;
   return To;
 }
 

@@ -34,6 +34,8 @@ public:
     bool IsAtImport = false;
     /// All of its frames are a library's, as those of a test runner are.
     bool IsLaunching = true;
+    /// Some frame is not of Python's own library, which starts every thread.
+    bool HasLeftPython = false;
   };
 
   Place find(std::optional<size_t> Innermost);

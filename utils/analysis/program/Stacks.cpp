@@ -65,4 +65,10 @@ uint64_t findWholeWeight(uint64_t ExactNs, uint64_t SumOfWeightsNs) {
                                                              : ExactNs;
 }
 
+uint64_t findWholeWeightOfThread(const Thread &T, uint64_t ExactNs,
+                                 uint64_t SumOfWeightsNs) {
+  return T.StartedRecording ? findWholeWeight(ExactNs, SumOfWeightsNs)
+                            : std::max(ExactNs, SumOfWeightsNs);
+}
+
 } // namespace jitscope

@@ -35,6 +35,11 @@ bool isOfJit(const Function &F);
 /// rest. This returns what to divide each weight by, for its share.
 uint64_t findWholeWeight(uint64_t ExactNs, uint64_t SumOfWeightsNs);
 
+/// The same, for a part of the wall time. Only the thread that started the
+/// recording is known to have lived through all of that.
+uint64_t findWholeWeightOfThread(const Thread &T, uint64_t ExactNs,
+                                 uint64_t SumOfWeightsNs);
+
 } // namespace jitscope
 
 #endif

@@ -21,7 +21,7 @@ std::string describeSubject(const Subject &S) {
 }
 
 std::string describeFunction(const Function &F) {
-  return describeSubject({.Name = F.Name, .Kind = F.Kind});
+  return F.Kind == Role::Import ? "import " + F.Name : F.Name;
 }
 
 Catalog::Catalog(const Profile &P, Grouping By) {

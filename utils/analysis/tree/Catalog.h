@@ -35,7 +35,7 @@ std::string joinName(const std::string &Name, const std::string &Signature);
 /// Its name, or "import numpy" or "compile solve" for a row of the program's
 /// tree.
 std::string describeSubject(const Subject &S);
-/// The same, of one of a stack's functions.
+/// Its name, or "import numpy".
 std::string describeFunction(const Function &F);
 
 class Catalog {

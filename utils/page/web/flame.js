@@ -254,7 +254,7 @@ class FlameGraph {
 }
 
 const flameView = {
-  title : data.program ? "Jitted code" : "Flame graph",
+  title : data.program ? "Jitted flame graph" : "Flame graph",
   hasDetails : true,
   isPresent : true,
   make : () => getGrouping().wholeNs

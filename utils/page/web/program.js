@@ -56,7 +56,7 @@ function nest(sorted) {
   return nested;
 }
 
-function makeProgramTable({rows, wholeNs}) {
+function makeProgramTable({rows}) {
   const showName = row =>
       make("", {style : `padding-left: ${Math.min(row.depth, 24)}em`},
            make(row.library ? "span.name.faint" : "span.name", {},
@@ -73,7 +73,10 @@ function makeProgramTable({rows, wholeNs}) {
     },
     {heading : "Calls", field : "calls", show : formatProgramCalls},
     {heading : "Total", field : "total_ns", show : formatTotal},
-    {heading : "Share", show : row => formatShare(row.total_ns, wholeNs)},
+    {
+      heading : "Share",
+      show : row => formatShare(row.total_ns, summary.wall_ns)
+    },
     {
       heading : "Self",
       field : "self_ns",

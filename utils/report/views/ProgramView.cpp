@@ -28,9 +28,9 @@ std::string nameByKind(const std::string &Name, const std::string &Kind) {
   return Kind == "jitted" ? Name + " [jit]" : Name;
 }
 
-static void addLayout(Table &T, uint64_t WholeNs) {
-  auto FormatShare = [WholeNs](const RowView &R) {
-    return formatShare(R.getNumber("total_ns"), WholeNs);
+static void addLayout(Table &T, uint64_t WallNs) {
+  auto FormatShare = [WallNs](const RowView &R) {
+    return formatShare(R.getNumber("total_ns"), WallNs);
   };
   auto FormatWait = [](const RowView &R) {
     uint64_t Ns = R.getNumber("wait_ns");
@@ -50,18 +50,15 @@ static void addLayout(Table &T, uint64_t WholeNs) {
               makeLocationColumn()};
 }
 
-Table makeProgramTable(const ProgramTree &Tree,
-                       std::optional<uint64_t> WholeNs) {
+Table makeProgramTable(const ProgramTree &Tree, uint64_t WallNs) {
   Table T{.Fields = {"path", "name", "file", "line", "kind", "library", "calls",
                      "calls_seen", "calls_estimated", "total_ns", "self_ns",
                      "wait_ns", "estimated", "self_estimated", "few_samples",
                      "self_few_samples", "open"},
           .DefaultSort = "total_ns",
           .IsAlwaysNested = true};
-  uint64_t SumNs = 0;
   for (size_t I = 0; I < Tree.Branches.size(); ++I) {
     const Branch &B = Tree.Branches[I];
-    SumNs += B.SelfNs;
     const Subject &S = Tree.Subjects[B.Subject];
     const ProgramDetail &Detail = Tree.Details[I];
     T.Rows.push_back(
@@ -74,7 +71,7 @@ Table makeProgramTable(const ProgramTree &Tree,
           B.IsOpen},
          B.Parent});
   }
-  addLayout(T, WholeNs.value_or(SumNs));
+  addLayout(T, WallNs);
   return T;
 }
 
@@ -82,7 +79,9 @@ constexpr View ProgramView = {
     .Name = "program",
     .Description = "one tree of Python, imports, compilations and jitted calls",
     .MakeTable =
-        [](Analysis &A) { return makeProgramTable(A.getProgramTree()); },
+        [](Analysis &A) {
+          return makeProgramTable(A.getProgramTree(), A.getWallTime().WallNs);
+        },
     .WhenEmpty = "Nothing was sampled or recorded."};
 
 } // namespace jitscope

@@ -210,8 +210,9 @@ static absl::Status writeSummary(std::ostream &Out, Analysis &A,
 
   bool HasOutline = A.getProfile().anyProcess(&Process::SampledPython) &&
                     Asked.Sort.empty() && Asked.Filter.empty();
-  constexpr size_t ScreenHeight = 24;
-  constexpr size_t LeastRows = 4;
+  // With the two lines that end a run, this makes 24.
+  constexpr size_t ScreenHeight = 22;
+  size_t LeastRows = HasOutline ? 6 : 4;
   // A blank line, the table's heading, and the notes under it.
   size_t Used = Headline.Lines + std::ranges::count(Tail.view(), '\n') +
                 (HasOutline ? 3 : 4);

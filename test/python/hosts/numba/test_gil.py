@@ -113,8 +113,10 @@ def test_short_waits_are_timed_for_as_long_as_their_callers(here):
     records = list(map(json.loads, (here.path / "profile.jitscope").read_text().splitlines()))
     [wait] = [each["id"] for each in records if each.get("role") == "gil_wait"]
     nodes = [each for each in records if "calls" in each and each["function"] == wait]
-    timed = {node["calls"]: node["timed_calls"] for node in nodes}
-    assert timed[2500] == 2500 and timed[200_000] < 100_000
+    # Those of short's calls that were timed are under a node for their Python caller.
+    timed = {node["calls"]: node.get("timed_calls", 0) for node in nodes}
+    assert timed.pop(2500) == 2500
+    assert sum(timed) == 200_000 and sum(timed.values()) < 100_000
     assert here.calls() == {"long": 2500, "short": 200_000}
     assert not here.functions()["long"]["boxing_estimated"]
 
