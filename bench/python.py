@@ -1,7 +1,7 @@
 """What sampling Python costs, and how well it divides a program's time."""
 
+import atexit
 import json
-import os
 import signal
 from functools import partial
 from pathlib import Path
@@ -58,12 +58,11 @@ class TurnTaker(Worker):
     """It is stopped between its turns, or its sampler would be a load on the others."""
 
     def __init__(self, *command, **variables):
-        super().__init__("setsid", *command, **variables)
+        super().__init__(*command, **variables)
         super().time("flat", 1)
+        self._signal = self._process.send_signal
         self._signal(signal.SIGSTOP)
-
-    def _signal(self, number):
-        os.killpg(self._process.pid, number)
+        atexit.register(self._process.kill)
 
     def time(self, workload, *arguments):
         self._signal(signal.SIGCONT)
@@ -79,11 +78,13 @@ class TurnTaker(Worker):
 def measure_cost(folder, rounds):
     program = PROGRAMS / "pure_python.py"
     spy = [Path(PYTHON).with_name("py-spy"), "record", "--format=raw", "-o", folder / "spy", "--"]
+    # py-spy's own words must not be taken for the program's.
+    spied = ["sh", "-c", 'exec "$@" 3>&1 >/dev/null', "-", *spy, "sh", "-c", 'exec "$@" >&3', "-"]
     starters = {
         "plain": lambda: TurnTaker(PYTHON, program),
         "plain again": lambda: TurnTaker(PYTHON, program),
         "jitscope": lambda: TurnTaker(*under_jitscope(folder / "pure.jitscope"), program),
-        "py-spy": lambda: TurnTaker(*spy, PYTHON, program),
+        "py-spy": lambda: TurnTaker(*spied, PYTHON, program),
         "pyinstrument": lambda: TurnTaker(PYTHON, program, PEER="pyinstrument"),
     }
     # Two processes differ by the luck of their addresses, so each round has new ones.

@@ -48,7 +48,7 @@ def hot_calls(seconds):
 def main(slice_seconds):
     kernel(1)
     spent = Counter()
-    end = time.perf_counter() + 4
+    end = time.perf_counter() + 12
     while time.perf_counter() < end:
         for stage in (parse, holding_gil, releasing_gil, wait, long_calls, hot_calls):
             start = time.perf_counter_ns()

@@ -3,6 +3,7 @@
 #include "runtime/abi/host.h"
 #include "runtime/importers/xla/Program.h"
 #include "runtime/importers/xla/XlaImporter.h"
+#include "runtime/process/OwnStack.h"
 #include "runtime/process/Process.h"
 #include "runtime/recording/Handle.h"
 
@@ -41,7 +42,7 @@ void __jitscope_note_imported_call(void *, void *, void *, void *) noexcept {
   if (ActiveStackSource && !Locals.Unavailable)
     guarded([] {
       Thread &Self = Process::get().getThisThread();
-      Self.Sites.noteImportedCall(Self.Clock.now());
+      Self.TracedSites.note(Self.Clock.now(), findCachedFrame(Self));
       return 0;
     });
 }

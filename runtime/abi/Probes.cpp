@@ -41,7 +41,7 @@ void __jitscope_exit(jitscope_token Token) noexcept {
   }
   const jitscope_node *Left = Locals.Current;
   publish(Locals.Current, std::bit_cast<jitscope_node *>(Token));
-  if (Locals.Recorded && Locals.Recorded->Sites.isAsked()) [[unlikely]]
+  if (Locals.Recorded && Locals.Recorded->Question.isAsked()) [[unlikely]]
     answerSampler(Left);
 }
 

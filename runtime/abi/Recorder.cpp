@@ -7,6 +7,7 @@
 #include "runtime/os/Clock.h"
 #include "runtime/os/Stream.h"
 #include "runtime/process/Guarded.h"
+#include "runtime/process/OwnStack.h"
 #include "runtime/process/Process.h"
 #include "runtime/recording/Crashes.h"
 #include "runtime/recording/Handle.h"

@@ -3,6 +3,7 @@
 #include "runtime/process/Calls.h"
 #include "runtime/os/Clock.h"
 #include "runtime/process/Guarded.h"
+#include "runtime/process/OwnStack.h"
 #include "runtime/process/Process.h"
 #include "runtime/process/RuntimeScope.h"
 #include "runtime/process/Sampler.h"
@@ -68,7 +69,7 @@ static jitscope_token enter(const jitscope_function &Function) {
   bool MayHaveSite = !Caller.IsJitted && !Caller.IsDispatcher &&
                      ActiveStackSource.load(std::memory_order_relaxed);
   Node &Timed =
-      MayHaveSite ? Self.Sites.choose(*Callee, Function.role) : *Callee;
+      MayHaveSite ? chooseSite(Self, *Callee, Function.role) : *Callee;
   bool HasTimeline = Process::followTimeline(Self);
   uint64_t Now = Self.Clock.now();
   if (Tree.isHotAndShort(Timed, Now) && !(HasTimeline && Callee->IsOutermost) &&
@@ -112,7 +113,9 @@ void answerSampler(const jitscope_node *Left) noexcept {
   if (!Tree || Left == &Sentinel || Tree->getCurrent().IsJitted)
     return;
   guarded([&] {
-    Locals.Recorded->Sites.answer(*static_cast<const Node *>(Left));
+    Thread &Self = *Locals.Recorded;
+    Self.Question.answer(*static_cast<const Node *>(Left),
+                         findCachedFrame(Self));
     return 0;
   });
 }

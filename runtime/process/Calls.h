@@ -14,7 +14,7 @@ namespace jitscope::runtime {
 
 jitscope_token enterCall(const jitscope_function *Function) noexcept;
 void exitTimedCall(jitscope_token Token) noexcept;
-/// After a counted call has returned, if CallSites::isAsked.
+/// After a counted call has returned, if SiteQuestion::isAsked.
 void answerSampler(const jitscope_node *Left) noexcept;
 void resumeCall(jitscope_token Token,
                 const jitscope_function *Function) noexcept;

@@ -53,7 +53,9 @@ struct Thread {
   CompileLog Compilations;
   SpanWriter Spans;
   Tasks TakingTurns{Tree, Spans};
-  CallSites Sites{Tree};
+  KnownSites Sites;
+  SiteQuestion Question;
+  ImportedSites TracedSites;
   /// Indices in the FunctionTable, by id.
   std::map<uint64_t, uint32_t> Activities;
   /// By the indices of the owner and the current node.

@@ -203,16 +203,16 @@ void PythonSampler::sampleCall(Thread &Sampled, const Node &Called,
                                uintptr_t ThreadState, Sighting Taken) {
   Taken.Node = Called.Index;
   uint64_t Calls = observe(Called.calls);
-  if (Sampled.Sites.isAsked()) {
+  if (Sampled.Question.isAsked()) {
     Taken.Frame = readFrame(ThreadState, /*IsSite=*/true);
     if (locate(Sampled.Tree).Called == &Called &&
         observe(Called.calls) == Calls) {
-      Sampled.Sites.withdrawQuestion();
+      Sampled.Question.withdraw();
       Sampled.Stacks.Totals.add(Taken);
       return;
     }
   }
-  Sampled.Sites.awaitAnswer(Taken);
+  Sampled.Question.awaitAnswer(Taken);
 }
 
 static bool hasSite(const Node &Called) {
@@ -222,14 +222,14 @@ static bool hasSite(const Node &Called) {
 
 void PythonSampler::sampleRecorded(Thread &Sampled, uintptr_t ThreadState,
                                    Sighting Taken) {
-  if (std::optional<Sighting> Answered = Sampled.Sites.ask())
+  if (std::optional<Sighting> Answered = Sampled.Question.ask())
     Sampled.Stacks.Totals.add(*Answered);
   auto [Host, Called] = locate(Sampled.Tree);
   if (Called && !hasSite(*Called)) {
     sampleCall(Sampled, *Called, ThreadState, Taken);
     return;
   }
-  Sampled.Sites.withdrawQuestion();
+  Sampled.Question.withdraw();
   if (Called || !Host)
     return;
   Taken.Node = Host->Index;

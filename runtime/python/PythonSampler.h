@@ -10,6 +10,7 @@
 #ifndef JITSCOPE_PYTHON_PYTHONSAMPLER_H
 #define JITSCOPE_PYTHON_PYTHONSAMPLER_H
 
+#include "runtime/process/OwnStack.h"
 #include "runtime/process/Sampler.h"
 #include "runtime/python/StackNamer.h"
 

@@ -4,6 +4,7 @@
 #include "runtime/format/ProfileWriter.h"
 #include "runtime/lines/SourceLines.h"
 #include "runtime/os/Clock.h"
+#include "runtime/process/OwnStack.h"
 #include "runtime/process/Process.h"
 #include "runtime/snapshot/Pruning.h"
 #include "runtime/support/Arithmetic.h"

@@ -75,8 +75,8 @@ uint32_t findSite(size_t Thread, const Event &Whole) {
   std::scoped_lock Lock(Shared.Mutex);
   // The stack is noted just before the end, and the two clocks differ a little.
   constexpr uint64_t SlackNs = 1500;
-  return Shared.Threads.at(Thread).Sites.findImportedCall(
-      Whole.StartNs, Whole.EndNs + SlackNs);
+  return Shared.Threads.at(Thread).TracedSites.find(Whole.StartNs,
+                                                    Whole.EndNs + SlackNs);
 }
 
 void collectSamples(size_t Thread, uint64_t StartNs, uint64_t EndNs,
