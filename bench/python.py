@@ -92,8 +92,10 @@ def measure_cost(folder, rounds):
     for _ in range(rounds):
         workers = {name: start() for name, start in starters.items()}
         for workload, by_tool in ratios.items():
-            turns = {name: partial(w.time, workload, 800_000) for name, w in workers.items()}
-            times = take_turns(turns, 3)
+            # Short turns see the same machine, but 8 threads must each outlast a turn at the GIL.
+            steps, count = (400_000, 5) if workload == "threads" else (100_000, 21)
+            turns = {name: partial(w.time, workload, steps) for name, w in workers.items()}
+            times = take_turns(turns, count)
             for name, series in by_tool.items():
                 series.append((times[name] / times["plain"]).median)
         for worker in workers.values():

@@ -11,7 +11,8 @@ void StackNamer::classify(Code &New) const {
   auto IsIn = [&](std::string_view Part) {
     return F.File.find(Part) != std::string::npos;
   };
-  New.IsOwn = F.File.starts_with(Known.Own);
+  New.IsOwn = F.File.starts_with(Known.Own) ||
+              F.File.ends_with("/share/jitscope/sitecustomize.py");
   bool IsCommand =
       F.File.starts_with(Known.Commands) && !F.File.ends_with(".py");
   bool IsLibrary = New.IsOwn || IsCommand ||
@@ -23,11 +24,13 @@ void StackNamer::classify(Code &New) const {
   bool IsOfImporting = F.File.starts_with("<frozen importlib._bootstrap");
   bool IsOfLaunching = F.File == "<frozen runpy>" ||
                        F.File == Known.StandardLibrary + "runpy.py";
+  bool IsOfWrapping = F.File == Known.StandardLibrary + "contextlib.py";
   if ((IsOfImporting && F.Name == "_find_and_load") ||
       (New.IsOwn && F.Name == "count_as_import"))
     New.How = Code::Imports;
   // The interpreter makes up a function without lines for some calls.
-  else if (IsOfImporting || IsOfLaunching || New.IsOwn || F.Line == 0)
+  else if (IsOfImporting || IsOfLaunching || IsOfWrapping || New.IsOwn ||
+           F.Line == 0)
     New.How = Code::Hidden;
   else if (IsLibrary && F.Name.ends_with("_bootstrap") &&
            F.File.ends_with("/process.py"))

@@ -26,7 +26,8 @@ public:
   struct Code {
     enum Treatment : uint8_t {
       Shown,
-      /// It is the machinery of importing or launching, or jitscope's own.
+      /// It is the machinery of importing, launching or wrapping a function, or
+      /// is jitscope's own.
       Hidden,
       /// Its first argument names what is being imported.
       Imports,

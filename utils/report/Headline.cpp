@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 
 #include <cmath>
 
@@ -72,7 +73,8 @@ struct Part {
 } // namespace
 
 static Time toTime(const SampledTime &Sampled) {
-  return {Sampled.Ns, toMark(Sampled.Ns > 0, Sampled.hasFewSamples())};
+  // Even a zero is an estimate, as the samples may have missed a little.
+  return {Sampled.Ns, toMark(true, Sampled.Ns > 0 && Sampled.hasFewSamples())};
 }
 
 static std::vector<Part> listParts(const Profile &P, const WallTime &Wall,
@@ -111,7 +113,10 @@ static void writeTitle(std::ostream &Out, const Profile &P, uint64_t WallNs,
   Out << Colours.paint(Style::Bold, Title);
   if (std::string Command = P.Processes.front().getProperty("command");
       !Command.empty())
-    Out << shorten(": " + escapeControls(Command), ScreenWidth - Title.size());
+    Out << shorten(": " +
+                       escapeControls(absl::StrReplaceAll(
+                           absl::StripAsciiWhitespace(Command), {{"\n", " "}})),
+                   ScreenWidth - Title.size());
   Out << '\n';
 }
 

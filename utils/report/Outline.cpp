@@ -3,6 +3,7 @@
 #include "report/Outline.h"
 #include "report/Views.h"
 
+#include <map>
 #include <numeric>
 
 namespace jitscope {
@@ -154,6 +155,18 @@ static std::string makeLabel(const ProgramTree &Tree, const Chain &C) {
   return Tree.Branches[Tail].IsOpen ? Label + " (open)" : Label;
 }
 
+/// A function that is called from two lines of one caller has a row for each.
+static void tellApart(const ProgramTree &Shown,
+                      std::vector<std::string> &Labels) {
+  std::map<std::pair<std::optional<size_t>, std::string>, size_t> Uses;
+  for (size_t I = 0; I < Labels.size(); ++I)
+    ++Uses[{Shown.Branches[I].Parent, Labels[I]}];
+  for (size_t I = 0; I < Labels.size(); ++I)
+    if (Uses[{Shown.Branches[I].Parent, Labels[I]}] > 1 &&
+        Shown.Details[I].Line)
+      Labels[I] += ", line " + std::to_string(Shown.Details[I].Line);
+}
+
 Outline makeOutline(const ProgramTree &Tree, uint64_t WallNs, size_t MaxLines) {
   uint64_t SumNs = 0;
   for (const Branch &B : Tree.Branches)
@@ -181,6 +194,7 @@ Outline makeOutline(const ProgramTree &Tree, uint64_t WallNs, size_t MaxLines) {
         C.Parent ? std::optional(LineOf[*C.Parent]) : std::nullopt;
   }
 
+  tellApart(Shown, Labels);
   Table T = makeProgramTable(Shown, WallNs);
   std::erase_if(T.Layout, [](const TextColumn &Column) {
     return Column.Heading == "waiting" || Column.Heading == "where";

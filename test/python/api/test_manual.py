@@ -11,7 +11,7 @@ from conftest import PROGRAMS, ROOT
 
 def run_commands(here, page):
     """Return the output of each shell block of the page."""
-    shutil.copytree(ROOT / "examples/clusters", here.path / "examples/clusters")
+    shutil.copytree(ROOT / "examples", here.path / "examples")
     path = {"PATH": f"{Path(sys.executable).parent}:{here.env['PATH']}"}
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
     # A synopsis has words in capitals, and installing is the set-up's job.
@@ -38,6 +38,7 @@ def test_the_tutorial_finds_what_it_says_and_ends_faster(here):
         ("jax.md", "jax_steps.py"),
         ("lines.md", "nested_delays.py"),
         ("processes.md", "nested_delays.py"),
+        ("program.md", "nested_delays.py"),
         ("timeline.md", "nested_delays.py"),
     ],
 )

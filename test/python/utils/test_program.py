@@ -89,6 +89,7 @@ def test_libraries_fold_and_a_sort_keeps_children_under_parents(whole):
     assert not any(row["path"][-2:-1] == ["sort"] for row in folded)
     assert not any(row["path"][:2] == ["<module>", "numba"] and row["path"][2:] for row in folded)
     assert any(row["name"].startswith("numba.core") for row in unfolded)
+    assert not any("sitecustomize" in (row["file"] or "") for row in unfolded)
     assert folded[0]["total_ns"] == pytest.approx(unfolded[0]["total_ns"], rel=0.05)
 
     rows = report(whole, "--sort=self")
@@ -272,6 +273,16 @@ def test_a_short_call_is_not_given_to_the_caller_of_the_next(here, decorator):
     assert heavy["total_ns"] > 0.8 * sum(row["total_ns"] for row in rows)
 
 
+def test_the_summary_tells_two_calls_of_one_function_apart(here):
+    code = (
+        "import jitscope, time\nfor _ in 'a':\n"
+        + "  with jitscope.region('r'): time.sleep(0.1)\n" * 2
+    )
+    said = here.run("-c", code).stderr
+    assert "-c import jitscope, time for" in said
+    assert re.search(r"region r.*, line 3\n", said) and re.search(r"region r.*, line 4\n", said)
+
+
 def test_many_stacks_of_one_function_leave_room_for_another(here):
     here.profile(
         """
@@ -391,5 +402,6 @@ def test_jax_calls_go_under_their_callers(here):
     trained = find(rows, "train", "step", kind="jitted")
     assert (trained["calls"], find(rows, "evaluate", "step", kind="jitted")["calls"]) == (30, 7)
     assert find(rows, "train", "step", kind="compile")["calls"] == 1
+    assert not any("contextlib" in (row["file"] or "") for row in rows), "it wraps our own work"
     # The time in which Python waited for XLA is XLA's, and is not counted again.
     assert find(rows, "train")["wait_ns"] < trained["total_ns"] / 2

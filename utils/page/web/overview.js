@@ -11,11 +11,12 @@ function makeWallTime() {
     ...measured,
     sampled("Python", summary.python_ns, "var(--python)"),
     sampled("Waiting", summary.wait_ns, "var(--other)"),
-    sampled("Unexplained", summary.unexplained_ns, "var(--line)"),
   ] : [
     ...measured,
     [ "Everything else", summary.other_ns, Math.min(mark, 1), "var(--other)" ],
   ];
+  if (summary.python_sampled && summary.unexplained_ns > summary.wall_ns / 2000)
+    parts.push(sampled("Unexplained", summary.unexplained_ns, "var(--line)"));
   const figures =
       parts.map(([ label, ns, sureness, colour ]) =>
                     make(".figure", {}, make("", {}, makeKey(colour, label)),
