@@ -29,7 +29,8 @@ void StackSamples::subtract(const StackSamples &Other) {
 }
 
 void SightingLog::add(Sighting Seen) {
-  if ((Skipped += Seen.Weight).Count < Stride)
+  Skipped += Seen.Weight;
+  if (Skipped.Count < Stride)
     return;
   Seen.Weight = std::exchange(Skipped, {});
   Kept.push_back(Seen);

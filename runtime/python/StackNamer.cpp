@@ -99,7 +99,8 @@ uint32_t StackNamer::name(const RawStack &Stack, MemoryCopy &Frames,
     if (!Running)
       break;
     // Time that is all jitscope's, as at the start of a run, is shown as that.
-    if (Running->How == Code::Hidden && !(Running->IsOwn && Named == NoFrame))
+    bool IsAllOurs = Running->IsOwn && Named == NoFrame;
+    if (Running->How == Code::Hidden && !IsAllOurs)
       continue;
     if (Running->How == Code::StartsProcess)
       Named = NoFrame;

@@ -17,12 +17,15 @@ uint32_t FrameTable::enter(uint32_t Caller, uint32_t Function, uint32_t Line) {
        Same = Frames[Same].Parent)
     PathIsRedundant &= Frames[Same].Repeats;
 
-  uint32_t Entered = Frames.size();
+  Frame Entered{Caller, Function, Line, Same != NoFrame};
   if (Same != NoFrame && PathIsRedundant)
-    Entered = enter(Frames[Same].Parent, Function, Line);
-  else
-    Frames.push_back({Caller, Function, Line, Same != NoFrame});
-  return Callees[{Caller, Function, Line}] = Entered;
+    Entered = {Frames[Same].Parent, Function, Line, Frames[Same].Repeats};
+  std::tuple Key(Entered.Parent, Function, Line);
+  if (!Callees.contains(Key)) {
+    Frames.push_back(Entered);
+    Callees[Key] = Frames.size() - 1;
+  }
+  return Callees[{Caller, Function, Line}] = Callees.at(Key);
 }
 
 } // namespace jitscope::runtime

@@ -36,7 +36,8 @@ static std::vector<bool> findWhatMatters(const ProgramTree &Tree,
   uint64_t AllJittedNs = 0;
   for (size_t I = All.size(); I-- > 0;) {
     JittedNs[I] += getKind(Tree, I) == "jitted" ? All[I].SelfNs : 0;
-    (All[I].Parent ? JittedNs[*All[I].Parent] : AllJittedNs) += JittedNs[I];
+    std::optional<size_t> Parent = All[I].Parent;
+    (Parent ? JittedNs[*Parent] : AllJittedNs) += JittedNs[I];
   }
   std::vector<bool> Matters(All.size());
   for (size_t I = All.size(); I-- > 0;) {

@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 
 #include <ranges>
+#include <span>
 
 namespace jitscope {
 
@@ -102,7 +103,7 @@ ProgramRows::Place ProgramRows::findInRegion(size_t RegionRow,
   Place Reached{.Row = RegionRow, .Caller = RegionRow, .IsLaunching = false};
   if (Outside)
     Reached.Site = Frames[Outside - 1];
-  for (size_t Entered : std::views::drop(Frames, Outside))
+  for (size_t Entered : std::span(Frames).subspan(Outside))
     Reached = step(Reached, Entered);
   return Reached;
 }
