@@ -18,8 +18,8 @@ dependencies:
   - zlib
   - zstd
   - libxml2-devel
-  # For utils/check, which also needs Chromium, the stb headers, lcov 2 and flamegraph.pl from your
-  # distribution.
+  # For utils/check, which also needs Chromium, the stb headers, lcov 2, perf and flamegraph.pl
+  # from your distribution.
   - clang=22.1
   - clang-tools=22.1
   - compiler-rt=22.1

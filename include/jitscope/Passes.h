@@ -37,9 +37,11 @@ struct InstrumentOptions {
   /// Add a constructor that reports skipped functions and starts a recording.
   /// A host that runs no constructors does both through recorder.h.
   bool EmitConstructor = true;
+  /// For ORC, with SampleLines: describe the code to Linux's perf.
+  bool WritePerfFiles = false;
 
-  /// Parses "min-size=N;include=GLOB;exclude=GLOB;blocks;lines;no-pads". Globs
-  /// may be repeated.
+  /// Parses "min-size=N;include=GLOB;exclude=GLOB;blocks;lines;perf;no-pads".
+  /// Globs may be repeated.
   static llvm::Expected<InstrumentOptions> parse(llvm::StringRef Text);
   /// Parses $JITSCOPE_OPTIONS, if it is set.
   static llvm::Expected<InstrumentOptions> fromEnvironment();

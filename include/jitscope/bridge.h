@@ -86,6 +86,11 @@ jitscope_bridge_lines_error(const jitscope_lines *lines);
 /** Null after the last section. */
 JITSCOPE_API const jitscope_code *
 jitscope_bridge_get_code(const jitscope_lines *lines, size_t index);
+/** A function of that section, whether or not it has lines. Null after the
+ *  last. */
+JITSCOPE_API const jitscope_extent *
+jitscope_bridge_get_extent(const jitscope_lines *lines, size_t section,
+                           size_t index);
 JITSCOPE_API void jitscope_bridge_dispose_lines(jitscope_lines *lines);
 
 #ifdef __cplusplus

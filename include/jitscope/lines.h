@@ -65,6 +65,22 @@ typedef struct jitscope_code {
 JITSCOPE_API int jitscope_add_code(const jitscope_code *code,
                                    uint64_t symbol_address) JITSCOPE_NOEXCEPT;
 
+/** The instructions of one function, within a section of code. */
+typedef struct jitscope_extent {
+  const char *symbol;
+  /** What people are shown. */
+  const char *name;
+  uint64_t offset;
+  uint64_t size;
+} jitscope_extent;
+
+/** Appends a function of `code` to the two files from which Linux's perf learns
+ *  of jitted code. It must be linked and readable, and should not have run yet.
+ *  This needs no recording. */
+JITSCOPE_API int
+jitscope_add_to_perf(const jitscope_code *code, uint64_t symbol_address,
+                     const jitscope_extent *function) JITSCOPE_NOEXCEPT;
+
 /** Stores a function's text, which starts at its line, and the lines of it that
  *  can be counted. Only the function's name, file and line are used. */
 JITSCOPE_API int jitscope_add_source(const jitscope_function *function,

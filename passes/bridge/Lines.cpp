@@ -52,7 +52,16 @@ const jitscope_code *jitscope_bridge_get_code(const jitscope_lines *Lines,
                                               size_t Index) {
   if (!Lines->Table || Index >= Lines->Table->getSections().size())
     return nullptr;
-  return &Lines->Table->getSections()[Index];
+  return &Lines->Table->getSections()[Index].Code;
+}
+
+const jitscope_extent *jitscope_bridge_get_extent(const jitscope_lines *Lines,
+                                                  size_t Section,
+                                                  size_t Index) {
+  if (!jitscope_bridge_get_code(Lines, Section))
+    return nullptr;
+  const auto &Functions = Lines->Table->getSections()[Section].Functions;
+  return Index < Functions.size() ? &Functions[Index] : nullptr;
 }
 
 void jitscope_bridge_dispose_lines(jitscope_lines *Lines) { delete Lines; }

@@ -41,6 +41,10 @@ static Error applyOption(InstrumentOptions &Options, StringRef Text) {
     Options.SampleLines = true;
     return Error::success();
   }
+  if (Text == "perf") {
+    Options.SampleLines = Options.WritePerfFiles = true;
+    return Error::success();
+  }
   if (Text == "no-pads") {
     Options.AddCleanupPads = false;
     return Error::success();
@@ -48,7 +52,7 @@ static Error applyOption(InstrumentOptions &Options, StringRef Text) {
   return createStringError(
       "unknown option '" + Text +
       "'; the options are min-size=N, include=GLOB, "
-      "exclude=GLOB, blocks, lines and no-pads, separated by ';'");
+      "exclude=GLOB, blocks, lines, perf and no-pads, separated by ';'");
 }
 
 Expected<InstrumentOptions> InstrumentOptions::parse(StringRef Text) {

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Path.h"
 
@@ -35,21 +36,24 @@ public:
 
   Error addFunction(const ELFSymbolRef &Symbol);
   void addRow(const DWARFDebugLine::Row &Row) { Rows.push_back(Row); }
-  std::optional<jitscope_code> finish(DWARFContext &Debug,
-                                      LineTable::Identify Identify);
+  std::optional<LineTable::Section> finish(DWARFContext &Debug,
+                                           LineTable::Identify Identify);
 
 private:
   uint32_t findPlace(DWARFContext &Debug, SectionedAddress Address,
                      LineTable::Identify Identify);
   StringRef findSymbol(uint32_t Offset) const {
     auto After = Functions.upper_bound(Offset);
-    return After == Functions.begin() ? "" : std::prev(After)->second;
+    return After == Functions.begin() ? "" : std::prev(After)->second.symbol;
   }
+  std::string nameFunction(const jitscope_extent &Function,
+                           const std::map<uint32_t, uint32_t> &PlaceFrom) const;
 
   SectionRef Section;
   BumpPtrAllocator &Memory;
   UniqueStringSaver Strings;
-  std::map<uint32_t, StringRef> Functions;
+  /// By offset.
+  std::map<uint32_t, jitscope_extent> Functions;
   jitscope_code Code{};
   std::vector<DWARFDebugLine::Row> Rows;
   SmallVector<jitscope_place, 0> Places;
@@ -64,7 +68,10 @@ Error SectionReader::addFunction(const ELFSymbolRef &Symbol) {
   if (Error Failure = joinErrors(Symbol.getName().moveInto(Name),
                                  Symbol.getValue().moveInto(Offset)))
     return Failure;
-  Functions.try_emplace(Offset, Name);
+  Functions.try_emplace(Offset,
+                        jitscope_extent{.symbol = saveCString(Strings, Name),
+                                        .offset = Offset,
+                                        .size = Symbol.getSize()});
   // A weak symbol may resolve to a copy in another object.
   if (Symbol.getBinding() == ELF::STB_GLOBAL ||
       (Symbol.getBinding() == ELF::STB_WEAK && !Code.symbol)) {
@@ -100,7 +107,38 @@ uint32_t SectionReader::findPlace(DWARFContext &Debug, SectionedAddress Address,
   return Number;
 }
 
-std::optional<jitscope_code>
+/// Numba puts a long hash of its options in each symbol, as an ABI tag.
+static std::string demangleWithoutTags(StringRef Symbol) {
+  std::string Whole = demangle(Symbol);
+  std::string Name;
+  for (StringRef Rest = Whole; !Rest.empty();) {
+    auto [Before, Tagged] = Rest.split("[abi:");
+    Name += Before;
+    Rest = Tagged.split(']').second;
+  }
+  return Name;
+}
+
+/// As the reports name it, if it has lines to tell that by.
+std::string SectionReader::nameFunction(
+    const jitscope_extent &Function,
+    const std::map<uint32_t, uint32_t> &PlaceFrom) const {
+  for (auto [Offset, Number] :
+       make_range(PlaceFrom.lower_bound(Function.offset),
+                  PlaceFrom.lower_bound(Function.offset + Function.size))) {
+    if (!Number)
+      continue;
+    const jitscope_place *Outermost = &Places[Number - 1];
+    while (Outermost->inlined_at)
+      Outermost = &Places[Outermost->inlined_at - 1];
+    return (Twine(Outermost->function->name) +
+            StringRef(Outermost->function->signature))
+        .str();
+  }
+  return demangleWithoutTags(Function.symbol);
+}
+
+std::optional<LineTable::Section>
 SectionReader::finish(DWARFContext &Debug, LineTable::Identify Identify) {
   if (!Code.symbol)
     return std::nullopt;
@@ -114,7 +152,7 @@ SectionReader::finish(DWARFContext &Debug, LineTable::Identify Identify) {
       PlaceFrom[Offset] = findPlace(Debug, Row.Address, Identify);
   }
   // A function without a line table must not carry on its neighbour's line.
-  for (const auto &[Offset, Name] : Functions)
+  for (const auto &[Offset, Function] : Functions)
     PlaceFrom.try_emplace(Offset, 0);
 
   SmallVector<jitscope_range, 0> Ranges;
@@ -126,7 +164,12 @@ SectionReader::finish(DWARFContext &Debug, LineTable::Identify Identify) {
   Code.place_count = Places.size();
   Code.ranges = ArrayRef(Ranges).copy(Memory).data();
   Code.range_count = Ranges.size();
-  return Code;
+
+  LineTable::Section Result{.Code = Code};
+  for (const auto &[Offset, Function] : Functions)
+    Result.Functions.emplace_back(Function).name =
+        saveCString(Strings, nameFunction(Function, PlaceFrom));
+  return Result;
 }
 
 using SectionReaders = std::map<uint64_t, SectionReader>;
@@ -182,8 +225,8 @@ Expected<std::unique_ptr<LineTable>> LineTable::read(MemoryBufferRef Object,
       consumeError, consumeError);
   addRows(*Debug, Readers);
   for (auto &[Index, Reader] : Readers)
-    if (std::optional<jitscope_code> Code = Reader.finish(*Debug, Function))
-      Table->Sections.push_back(*Code);
+    if (std::optional<Section> Read = Reader.finish(*Debug, Function))
+      Table->Sections.push_back(std::move(*Read));
   return Table;
 }
 

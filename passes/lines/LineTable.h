@@ -44,11 +44,15 @@ public:
   static llvm::Expected<std::unique_ptr<LineTable>>
   read(llvm::MemoryBufferRef Object, Identify Function);
 
-  llvm::ArrayRef<jitscope_code> getSections() const { return Sections; }
+  struct Section {
+    jitscope_code Code;
+    std::vector<jitscope_extent> Functions;
+  };
+  llvm::ArrayRef<Section> getSections() const { return Sections; }
 
 private:
   llvm::BumpPtrAllocator Memory;
-  std::vector<jitscope_code> Sections;
+  std::vector<Section> Sections;
 };
 
 } // namespace jitscope

@@ -1,6 +1,7 @@
 //===- ModuleLines.cpp - Telling the runtime of one module's lines --------===//
 
 #include "ModuleLines.h"
+#include "schema/Message.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
@@ -20,7 +21,8 @@ ModuleLines::Known &ModuleLines::add(Description Described,
   return Added;
 }
 
-ModuleLines::ModuleLines(const Module &M) {
+ModuleLines::ModuleLines(const Module &M, bool IsForPerf)
+    : IsForPerf(IsForPerf) {
   DenseMap<const DISubprogram *, Known *> Emitted;
   for (const Function &F : M)
     if (!F.isDeclaration() && F.getSubprogram())
@@ -96,27 +98,44 @@ void ModuleLines::read(MemoryBufferRef Object) {
   addSources();
 }
 
+static void addToPerf(const LineTable::Section &Linked, uint64_t Address,
+                      ExecutionSession &Session) {
+  static std::once_flag Reported;
+  for (const jitscope_extent &Function : Linked.Functions)
+    if (int Failure = jitscope_add_to_perf(&Linked.Code, Address, &Function))
+      std::call_once(Reported, [&] {
+        Session.reportError(createStringError(
+            "jitscope: " +
+            Message(Code::NoPerfFiles, {std::strerror(Failure)}).putInWords()));
+      });
+}
+
 void ModuleLines::addWhenLinked(const std::shared_ptr<ModuleLines> &Lines,
                                 JITDylib &Target) {
   if (!Lines || !Lines->Table)
     return;
   ExecutionSession &Session = Target.getExecutionSession();
-  for (const jitscope_code &Code : Lines->Table->getSections()) {
-    // This keeps Lines, and so Code, alive.
-    auto Add = [Lines, &Code](Expected<SymbolMap> Found) {
-      if (!Found)
+  for (const LineTable::Section &Linked : Lines->Table->getSections()) {
+    // This keeps Lines, and so Linked, alive.
+    auto Add = [Lines, &Linked, &Session](Expected<SymbolMap> Found) {
+      if (!Found || Found->empty()) {
         consumeError(Found.takeError());
-      else if (!Found->empty())
-        jitscope_add_code(&Code,
-                          Found->begin()->second.getAddress().getValue());
+        return;
+      }
+      uint64_t Address = Found->begin()->second.getAddress().getValue();
+      jitscope_add_code(&Linked.Code, Address);
+      if (Lines->IsForPerf)
+        addToPerf(Linked, Address, Session);
     };
-    Session.lookup(LookupKind::Static,
-                   makeJITDylibSearchOrder(
-                       {&Target}, JITDylibLookupFlags::MatchAllSymbols),
-                   SymbolLookupSet(Session.intern(Code.symbol),
-                                   SymbolLookupFlags::WeaklyReferencedSymbol),
-                   SymbolState::Resolved, std::move(Add),
-                   NoDependenciesToRegister);
+    // perf takes a copy of the instructions, so they have to be in place.
+    Session.lookup(
+        LookupKind::Static,
+        makeJITDylibSearchOrder({&Target},
+                                JITDylibLookupFlags::MatchAllSymbols),
+        SymbolLookupSet(Session.intern(Linked.Code.symbol),
+                        SymbolLookupFlags::WeaklyReferencedSymbol),
+        Lines->IsForPerf ? SymbolState::Ready : SymbolState::Resolved,
+        std::move(Add), NoDependenciesToRegister);
   }
 }
 

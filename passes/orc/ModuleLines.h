@@ -15,7 +15,7 @@ namespace jitscope {
 class ModuleLines {
 public:
   /// Takes what the object file will not say, before code generation.
-  explicit ModuleLines(const llvm::Module &M);
+  ModuleLines(const llvm::Module &M, bool IsForPerf);
 
   /// Also stores the functions' source, as it is on disk now.
   void read(llvm::MemoryBufferRef Object);
@@ -35,6 +35,7 @@ private:
   const jitscope_function *identify(const Frame &Found);
   void addSources() const;
 
+  bool IsForPerf;
   std::deque<Known> Functions;
   llvm::StringMap<Known *> BySymbol;
   /// By the name in the debug information, which overloads share.

@@ -147,7 +147,7 @@ void Emission::instrument(Module &M, InstrumentOptions Options) {
     LowerPass().run(M, Analyses);
     M.setModuleIdentifier(M.getModuleIdentifier() + getCacheSuffix(Options));
     if (Options.SampleLines)
-      Lines = std::make_shared<ModuleLines>(M);
+      Lines = std::make_shared<ModuleLines>(M, Options.WritePerfFiles);
   }
   setPhase("codegen");
 }

@@ -17,6 +17,9 @@ using namespace jitscope;
 
 static Expected<InstrumentOptions>
 checkForPlugin(Expected<InstrumentOptions> Options) {
+  if (Options && Options->WritePerfFiles)
+    return createStringError(
+        "the option perf needs a JIT: perf can read a compiled program itself");
   if (Options && Options->SampleLines)
     return createStringError(
         "the option lines needs a JIT: give the IR to 'jitscope run --lines'");

@@ -35,6 +35,7 @@ class _Options(TypedDict, total=False):
     exclude: str | Iterable[str]
     blocks: bool
     lines: bool
+    perf: bool
     timeline: bool
     timeline_size: int | None
     jax_trace_size: int | None

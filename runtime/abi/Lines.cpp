@@ -1,6 +1,7 @@
 //===- Lines.cpp - The C ABI of lines.h -----------------------------------===//
 
 #include "jitscope/lines.h"
+#include "runtime/lines/PerfFiles.h"
 #include "runtime/lines/SourceLines.h"
 #include "runtime/process/Guarded.h"
 
@@ -26,6 +27,19 @@ int jitscope_add_code(const jitscope_code *Code,
     if (Loaded)
       SourceLines::get().addCode(Loaded);
     return Loaded ? 0 : EINVAL;
+  });
+}
+
+int jitscope_add_to_perf(const jitscope_code *Code, uint64_t SymbolAddress,
+                         const jitscope_extent *Function) noexcept {
+  if (!Code || SymbolAddress <= Code->symbol_offset || !Function ||
+      !Function->name || Function->offset > Code->size ||
+      Function->size > Code->size - Function->offset)
+    return EINVAL;
+  return guarded([&] {
+    std::scoped_lock Lock(Process::get().Mutex);
+    addToPerfFiles(*Code, SymbolAddress - Code->symbol_offset, *Function);
+    return 0;
   });
 }
 

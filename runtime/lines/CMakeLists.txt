@@ -1,4 +1,4 @@
 add_runtime_layer(
   SOURCES
-    CodeMap.cpp LoadedCode.cpp SourceLines.cpp
+    CodeMap.cpp JitDump.cpp LoadedCode.cpp PerfFiles.cpp SourceLines.cpp
   USES jitscope_runtime_process)

@@ -36,6 +36,8 @@ __attribute__((used)) static const Pinned Functions[] = {
                  (const jitscope_lines *)),
     PIN_FUNCTION(const jitscope_code *, jitscope_bridge_get_code,
                  (const jitscope_lines *, size_t)),
+    PIN_FUNCTION(const jitscope_extent *, jitscope_bridge_get_extent,
+                 (const jitscope_lines *, size_t, size_t)),
     PIN_FUNCTION(void, jitscope_bridge_dispose_lines, (jitscope_lines *)),
 };
 

@@ -29,6 +29,7 @@ static void pinOptions() {
   pin<bool Options::*>(&Options::AddCleanupPads);
   pin<bool Options::*>(&Options::NamedOnly);
   pin<bool Options::*>(&Options::EmitConstructor);
+  pin<bool Options::*>(&Options::WritePerfFiles);
   pin<Expected<Options> (*)(StringRef)>(&Options::parse);
   pin<Expected<Options> (*)()>(&Options::fromEnvironment);
 
@@ -41,10 +42,10 @@ static void pinOptions() {
 
   // A program that initialises the options in braces depends on their order.
   static_assert(std::is_aggregate_v<Options>);
-  const void *Fields[] = {&Default.MinSize,     &Default.Include,
-                          &Default.Exclude,     &Default.CountBlocks,
-                          &Default.SampleLines, &Default.AddCleanupPads,
-                          &Default.NamedOnly,   &Default.EmitConstructor};
+  const void *Fields[] = {
+      &Default.MinSize,     &Default.Include,         &Default.Exclude,
+      &Default.CountBlocks, &Default.SampleLines,     &Default.AddCleanupPads,
+      &Default.NamedOnly,   &Default.EmitConstructor, &Default.WritePerfFiles};
   require(is_sorted(Fields, std::less<>()), "the order of the options");
 }
 

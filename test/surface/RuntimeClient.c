@@ -109,6 +109,12 @@ PIN_FIELD(jitscope_code, 32, uint64_t, place_count);
 PIN_FIELD(jitscope_code, 40, const jitscope_range *, ranges);
 PIN_FIELD(jitscope_code, 48, uint64_t, range_count);
 
+PIN_STRUCT(jitscope_extent, 32);
+PIN_FIELD(jitscope_extent, 0, const char *, symbol);
+PIN_FIELD(jitscope_extent, 8, const char *, name);
+PIN_FIELD(jitscope_extent, 16, uint64_t, offset);
+PIN_FIELD(jitscope_extent, 24, uint64_t, size);
+
 static const Pinned Functions[] = {
     /* probes.h */
     PIN_FUNCTION(jitscope_token, __jitscope_enter, (const jitscope_function *)),
@@ -163,6 +169,8 @@ static const Pinned Functions[] = {
     PIN_FUNCTION(
         int, jitscope_add_source,
         (const jitscope_function *, const char *, const uint32_t *, uint64_t)),
+    PIN_FUNCTION(int, jitscope_add_to_perf,
+                 (const jitscope_code *, uint64_t, const jitscope_extent *)),
     /* regions.h */
     PIN_FUNCTION(jitscope_token, jitscope_region_begin,
                  (const char *, const char *)),

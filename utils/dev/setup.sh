@@ -11,8 +11,8 @@ build_packages=(
 check_packages=(
   "clang-$llvm_major" "clang-format-$llvm_major" "clang-tidy-$llvm_major"
   "libclang-rt-$llvm_major-dev" "llvm-$llvm_major-runtime" "llvm-$llvm_major-tools"
-  chromium g++-aarch64-linux-gnu git lcov libgomp1 libgtest-dev libstb-dev python3-dev qemu-user
-  valgrind
+  chromium g++-aarch64-linux-gnu git lcov libgomp1 libgtest-dev libstb-dev linux-perf python3-dev
+  qemu-user valgrind
   # This one has flamegraph.pl.
   libdevel-nytprof-perl
   # lcov 2 needs these.

@@ -9,7 +9,7 @@ from ctypes import POINTER, byref, c_char_p, c_size_t, c_void_p
 from functools import cache
 
 from jitscope._ffi.errors import Error
-from jitscope._ffi.function import Descriptor, Function, encode
+from jitscope._ffi.function import Descriptor, Extent, Function, encode
 from jitscope._ffi.paths import find_native
 
 #: The pass's code for a function that is too small to be worth a probe.
@@ -62,6 +62,8 @@ def _load(major: int) -> ctypes.CDLL:
     library.jitscope_bridge_lines_error.restype = c_char_p
     library.jitscope_bridge_get_code.argtypes = [c_void_p, c_size_t]
     library.jitscope_bridge_get_code.restype = c_void_p
+    library.jitscope_bridge_get_extent.argtypes = [c_void_p, c_size_t, c_size_t]
+    library.jitscope_bridge_get_extent.restype = POINTER(Extent)
     library.jitscope_bridge_dispose_lines.argtypes = [c_void_p]
     return library
 
@@ -131,8 +133,8 @@ def check_options(options: str) -> None:
             module.set_options(options)
 
 
-def read_lines(machine_code: bytes) -> Iterator[tuple[str, int]]:
-    """Yield the symbol and the address of each jitscope_code. It lasts until the next."""
+def read_lines(machine_code: bytes) -> Iterator[tuple[str, int, Iterator[Extent]]]:
+    """Yield each jitscope_code's symbol, address and functions. They last until the next."""
     library = _library()
     lines = library.jitscope_bridge_read_lines(machine_code, len(machine_code))
     try:
@@ -141,6 +143,14 @@ def read_lines(machine_code: bytes) -> Iterator[tuple[str, int]]:
         for index in itertools.count():
             if not (code := library.jitscope_bridge_get_code(lines, index)):
                 return
-            yield (c_char_p.from_address(code).value or b"").decode(), code
+            symbol = (c_char_p.from_address(code).value or b"").decode()
+            yield symbol, code, _list_extents(lines, index)
     finally:
         library.jitscope_bridge_dispose_lines(lines)
+
+
+def _list_extents(lines: int, section: int) -> Iterator[Extent]:
+    for index in itertools.count():
+        if not (extent := _library().jitscope_bridge_get_extent(lines, section, index)):
+            return
+        yield extent.contents

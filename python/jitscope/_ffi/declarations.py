@@ -37,6 +37,7 @@ _Function = POINTER(Descriptor)
 #: Each has its result's type, and then those of its parameters. These let other threads run.
 RELEASING_GIL: dict[str, tuple[Any, ...]] = {
     "jitscope_add_code": (c_int, c_void_p, c_uint64),
+    "jitscope_add_to_perf": (c_int, c_void_p, c_uint64, c_void_p),
     "jitscope_add_source": (c_int, _Function, c_char_p, c_void_p, c_uint64),
     "jitscope_compile_begin": (c_int, _Function, c_char_p, c_char_p),
     "jitscope_compile_end": (c_int, c_int, c_char_p, c_char_p),

@@ -57,3 +57,14 @@ class Descriptor(ctypes.Structure):
             line=function.line,
             role=function.role,
         )
+
+
+class Extent(ctypes.Structure):
+    """jitscope_extent."""
+
+    _fields_ = (
+        ("symbol", ctypes.c_char_p),
+        ("name", ctypes.c_char_p),
+        ("offset", ctypes.c_uint64),
+        ("size", ctypes.c_uint64),
+    )

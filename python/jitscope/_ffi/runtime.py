@@ -4,11 +4,11 @@ import itertools
 import os
 import sys
 from collections.abc import Callable
-from ctypes import c_uint32, c_uint64, c_void_p
+from ctypes import byref, c_uint32, c_uint64, c_void_p
 from typing import NamedTuple
 
 from jitscope._ffi.declarations import find, take_text
-from jitscope._ffi.function import Descriptor, Function, Source, encode
+from jitscope._ffi.function import Descriptor, Extent, Function, Source, encode
 from jitscope._ffi.paths import find_command
 
 # jitscope::Ending in schema/Ending.h.
@@ -192,6 +192,10 @@ def get_call_noter() -> Callable[..., None]:
 
 def add_code(code: int, symbol_address: int) -> None:
     _check(find("jitscope_add_code")(code, symbol_address))
+
+
+def add_to_perf(code: int, symbol_address: int, function: Extent) -> None:
+    _check(find("jitscope_add_to_perf")(code, symbol_address, byref(function)))
 
 
 def add_source(source: Source) -> None:

@@ -65,7 +65,10 @@ def _keep(options: str, *purposes: int) -> str:
 
 def for_code(options: str) -> str:
     """Return those that change the generated code."""
-    return _keep(options, PASS, PYTHON_CODE)
+    kept = _keep(options, PASS, PYTHON_CODE).split(";")
+    if "perf" in kept and "lines" not in kept:
+        kept.insert(kept.index("perf"), "lines")
+    return ";".join(kept)
 
 
 def for_pass(options: str) -> str:

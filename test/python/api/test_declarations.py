@@ -43,6 +43,7 @@ def list_claims():
         yield f"matches({name}, {{{', '.join(str(get_shape(each)) for each in types)}}})"
     for structure, name, spell in (
         (function.Descriptor, "jitscope_function", str),
+        (function.Extent, "jitscope_extent", str),
         (declarations.Symbol, "jitscope_symbol", str),
         (declarations.Option, "Option", camel_case),
     ):

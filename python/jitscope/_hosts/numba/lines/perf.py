@@ -1,0 +1,26 @@
+"""Tells Linux's perf of each function, with names for the wrappers, which have no lines."""
+
+from collections.abc import Iterable
+
+from jitscope._ffi import runtime
+from jitscope._ffi.function import Extent
+from jitscope._ffi.messages import message
+from jitscope._run import active
+
+#: What Numba puts before a function's symbol, in place of "_ZN", to name its wrappers.
+_WRAPPERS = {b"_ZN7cpython": b" [boxing]", b"cfunc._ZN": b" [cfunc]"}
+
+
+def add_functions(code: int, address: int, extents: Iterable[Extent]) -> None:
+    functions = list(extents)
+    names = {
+        prefix + each.symbol.removeprefix(b"_ZN"): each.name + note
+        for each in functions
+        for prefix, note in _WRAPPERS.items()
+    }
+    try:
+        for each in functions:
+            named = Extent(each.symbol, names.get(each.symbol, each.name), each.offset, each.size)
+            runtime.add_to_perf(code, address, named)
+    except OSError as error:
+        active.warn(message("no_perf_files", error.strerror))
