@@ -16,6 +16,7 @@ SECTIONS = (
     "accuracy",
     "python",
     "lines",
+    "explain",
     "timeline",
     "jax",
     "checkpoints",

@@ -39,8 +39,12 @@ struct InstrumentOptions {
   bool EmitConstructor = true;
   /// For ORC, with SampleLines: describe the code to Linux's perf.
   bool WritePerfFiles = false;
+  /// For ORC, with SampleLines: keep what the views `loops` and `assembly`
+  /// need.
+  bool Explain = false;
 
-  /// Parses "min-size=N;include=GLOB;exclude=GLOB;blocks;lines;perf;no-pads".
+  /// Parses
+  /// "min-size=N;include=GLOB;exclude=GLOB;blocks;lines;explain;perf;no-pads".
   /// Globs may be repeated.
   static llvm::Expected<InstrumentOptions> parse(llvm::StringRef Text);
   /// Parses $JITSCOPE_OPTIONS, if it is set.

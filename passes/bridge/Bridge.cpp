@@ -5,6 +5,7 @@
 #include "instrument/Description.h"
 #include "jitscope/Passes.h"
 #include "lines/LostLines.h"
+#include "lines/Tagging.h"
 #include "lower/Strip.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -119,8 +120,9 @@ const char *jitscope_bridge_skip_reason(jitscope_module *M,
 }
 
 int jitscope_bridge_lower(jitscope_module *M) {
+  bool IsTagged = M->Options.SampleLines && tagInstructions(*M->IR);
   ModuleAnalysisManager Analyses;
-  return !LowerPass().run(*M->IR, Analyses).areAllPreserved();
+  return !LowerPass().run(*M->IR, Analyses).areAllPreserved() || IsTagged;
 }
 
 void jitscope_bridge_strip(jitscope_module *M) { stripProbes(*M->IR); }

@@ -1,7 +1,7 @@
 //===- Lines.cpp - The line tables of bridge.h ----------------------------===//
 
-#include "jitscope/bridge.h"
-#include "lines/LineTable.h"
+#include "explain/Explainer.h"
+#include "host.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -16,7 +16,9 @@ struct jitscope_lines {
   /// By the subprogram's name.
   StringMap<jitscope_function> Functions;
   std::unique_ptr<LineTable> Table;
+  std::unique_ptr<Explainer> Explaining;
   std::string Message;
+  std::string Records;
 };
 
 const jitscope_function *jitscope_lines::identify(const Frame &Found) {
@@ -45,7 +47,7 @@ jitscope_lines *jitscope_bridge_read_lines(const void *Object, size_t Size) {
 }
 
 const char *jitscope_bridge_lines_error(const jitscope_lines *Lines) {
-  return Lines->Table ? nullptr : Lines->Message.c_str();
+  return Lines->Message.empty() ? nullptr : Lines->Message.c_str();
 }
 
 const jitscope_code *jitscope_bridge_get_code(const jitscope_lines *Lines,
@@ -62,6 +64,27 @@ const jitscope_extent *jitscope_bridge_get_extent(const jitscope_lines *Lines,
     return nullptr;
   const auto &Functions = Lines->Table->getSections()[Section].Functions;
   return Index < Functions.size() ? &Functions[Index] : nullptr;
+}
+
+const char *__jitscope_bridge_explain(jitscope_lines *Lines,
+                                      const char *Bitcode, size_t BitcodeSize,
+                                      const char *Object, size_t ObjectSize,
+                                      const char *Symbol) {
+  if (!Lines->Explaining && Lines->Message.empty())
+    if (Error Failure = Explainer::create({{Bitcode, BitcodeSize}, ""},
+                                          {{Object, ObjectSize}, ""})
+                            .moveInto(Lines->Explaining))
+      Lines->Message = toString(std::move(Failure));
+  if (!Lines->Explaining)
+    return nullptr;
+  Lines->Records.clear();
+  for (const LineTable::Section &Section : Lines->Table->getSections())
+    for (const jitscope_extent &Function : Section.Functions)
+      if (StringRef(Function.symbol) == Symbol)
+        Lines->Records = Lines->Explaining->explain(
+            Section, Function,
+            [&](const Frame &Found) { return Lines->identify(Found); });
+  return Lines->Records.c_str();
 }
 
 void jitscope_bridge_dispose_lines(jitscope_lines *Lines) { delete Lines; }

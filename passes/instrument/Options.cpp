@@ -41,6 +41,10 @@ static Error applyOption(InstrumentOptions &Options, StringRef Text) {
     Options.SampleLines = true;
     return Error::success();
   }
+  if (Text == "explain") {
+    Options.SampleLines = Options.Explain = true;
+    return Error::success();
+  }
   if (Text == "perf") {
     Options.SampleLines = Options.WritePerfFiles = true;
     return Error::success();
@@ -49,10 +53,10 @@ static Error applyOption(InstrumentOptions &Options, StringRef Text) {
     Options.AddCleanupPads = false;
     return Error::success();
   }
-  return createStringError(
-      "unknown option '" + Text +
-      "'; the options are min-size=N, include=GLOB, "
-      "exclude=GLOB, blocks, lines, perf and no-pads, separated by ';'");
+  return createStringError("unknown option '" + Text +
+                           "'; the options are min-size=N, include=GLOB, "
+                           "exclude=GLOB, blocks, lines, explain, perf and "
+                           "no-pads, separated by ';'");
 }
 
 Expected<InstrumentOptions> InstrumentOptions::parse(StringRef Text) {

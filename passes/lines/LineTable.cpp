@@ -42,6 +42,7 @@ public:
 private:
   uint32_t findPlace(DWARFContext &Debug, SectionedAddress Address,
                      LineTable::Identify Identify);
+  SmallVector<TagRange, 0> listTags() const;
   StringRef findSymbol(uint32_t Offset) const {
     auto After = Functions.upper_bound(Offset);
     return After == Functions.begin() ? "" : std::prev(After)->second.symbol;
@@ -107,8 +108,28 @@ uint32_t SectionReader::findPlace(DWARFContext &Debug, SectionedAddress Address,
   return Number;
 }
 
-/// Numba puts a long hash of its options in each symbol, as an ABI tag.
-static std::string demangleWithoutTags(StringRef Symbol) {
+SmallVector<TagRange, 0> SectionReader::listTags() const {
+  std::map<uint32_t, uint32_t> From;
+  for (const auto &[Offset, Function] : Functions)
+    From[Offset] = 0;
+  // Line 0 has no room for a tag, so such code stays in the loop before it.
+  uint32_t Loop = 0;
+  for (const DWARFDebugLine::Row &Row : Rows) {
+    if (Row.Line)
+      Loop =
+          Row.EndSequence ? 0 : Tag::fromDiscriminator(Row.Discriminator).Loop;
+    if (!Row.EndSequence)
+      From[uint32_t(Row.Address.Address)] =
+          Row.Line ? Row.Discriminator : Tag{.Loop = Loop}.toDiscriminator();
+  }
+  SmallVector<TagRange, 0> Tags;
+  for (auto [Offset, Value] : From)
+    if (Tags.empty() || Tags.back().Value.toDiscriminator() != Value)
+      Tags.push_back({Offset, Tag::fromDiscriminator(Value)});
+  return Tags;
+}
+
+std::string demangleWithoutTags(StringRef Symbol) {
   std::string Whole = demangle(Symbol);
   std::string Name;
   for (StringRef Rest = Whole; !Rest.empty();) {
@@ -165,7 +186,9 @@ SectionReader::finish(DWARFContext &Debug, LineTable::Identify Identify) {
   Code.ranges = ArrayRef(Ranges).copy(Memory).data();
   Code.range_count = Ranges.size();
 
-  LineTable::Section Result{.Code = Code};
+  SmallVector<TagRange, 0> Tags = listTags();
+  LineTable::Section Result{
+      {Code, ArrayRef(Tags).copy(Memory).data(), Tags.size()}};
   for (const auto &[Offset, Function] : Functions)
     Result.Functions.emplace_back(Function).name =
         saveCString(Strings, nameFunction(Function, PlaceFrom));

@@ -3,7 +3,7 @@
 #ifndef JITSCOPE_LINES_LINETABLE_H
 #define JITSCOPE_LINES_LINETABLE_H
 
-#include "jitscope/lines.h"
+#include "schema/Tag.h"
 #include "llvm/ADT/ArrayRef.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -23,6 +23,9 @@ template <typename SaverT>
 const char *saveCString(SaverT &Strings, llvm::StringRef Text) {
   return Strings.save(Text).begin();
 }
+
+/// Numba puts a long hash of its options in each symbol, as an ABI tag.
+std::string demangleWithoutTags(llvm::StringRef Symbol);
 
 /// What the debug information knows of one function that an instruction is in.
 struct Frame {
@@ -44,8 +47,7 @@ public:
   static llvm::Expected<std::unique_ptr<LineTable>>
   read(llvm::MemoryBufferRef Object, Identify Function);
 
-  struct Section {
-    jitscope_code Code;
+  struct Section : TaggedCode {
     std::vector<jitscope_extent> Functions;
   };
   llvm::ArrayRef<Section> getSections() const { return Sections; }

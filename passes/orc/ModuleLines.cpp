@@ -1,8 +1,11 @@
 //===- ModuleLines.cpp - Telling the runtime of one module's lines --------===//
 
 #include "ModuleLines.h"
+#include "explain/Explainer.h"
+#include "runtime/abi/host.h"
 #include "schema/Message.h"
 
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,8 +24,12 @@ ModuleLines::Known &ModuleLines::add(Description Described,
   return Added;
 }
 
-ModuleLines::ModuleLines(const Module &M, bool IsForPerf)
-    : IsForPerf(IsForPerf) {
+ModuleLines::ModuleLines(const Module &M, const InstrumentOptions &Options)
+    : IsForPerf(Options.WritePerfFiles) {
+  if (raw_string_ostream Copy(Bitcode);
+      Options.Explain && !M.debug_compile_units().empty())
+    WriteBitcodeToFile(M, Copy);
+
   DenseMap<const DISubprogram *, Known *> Emitted;
   for (const Function &F : M)
     if (!F.isDeclaration() && F.getSubprogram())
@@ -96,6 +103,35 @@ void ModuleLines::read(MemoryBufferRef Object) {
                  return identify(Found);
                }).moveInto(Table));
   addSources();
+  if (Table && !Bitcode.empty())
+    explain(Object);
+}
+
+/// Nothing calls us before a profile is written, so this cannot wait to see
+/// which functions are hot. The runtime writes only those.
+void ModuleLines::explain(MemoryBufferRef Object) {
+  std::string Taken = std::move(Bitcode);
+  std::optional<std::unique_ptr<Explainer>> Explaining =
+      expectedToStdOptional(Explainer::create({Taken, ""}, Object));
+  if (!Explaining)
+    return;
+  for (const LineTable::Section &Section : Table->getSections())
+    for (const jitscope_extent &Function : Section.Functions)
+      Explanations[&Function] =
+          (*Explaining)->explain(Section, Function, [&](const Frame &Found) {
+            return identify(Found);
+          });
+}
+
+void ModuleLines::addToRuntime(const LineTable::Section &Linked,
+                               uint64_t Address) const {
+  __jitscope_add_tagged_code(&Linked, Address,
+                             /*ByInstruction=*/!Explanations.empty());
+  for (const jitscope_extent &Function : Linked.Functions)
+    if (auto Found = Explanations.find(&Function); Found != Explanations.end())
+      __jitscope_explain_code(Address - Linked.Code.symbol_offset +
+                                  Function.offset,
+                              Function.size, Found->second.c_str());
 }
 
 static void addToPerf(const LineTable::Section &Linked, uint64_t Address,
@@ -123,7 +159,7 @@ void ModuleLines::addWhenLinked(const std::shared_ptr<ModuleLines> &Lines,
         return;
       }
       uint64_t Address = Found->begin()->second.getAddress().getValue();
-      jitscope_add_code(&Linked.Code, Address);
+      Lines->addToRuntime(Linked, Address);
       if (Lines->IsForPerf)
         addToPerf(Linked, Address, Session);
     };

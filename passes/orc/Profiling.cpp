@@ -5,6 +5,7 @@
 #include "instrument/Attributes.h"
 #include "instrument/Selection.h"
 #include "jitscope/recorder.h"
+#include "lines/Tagging.h"
 #include "schema/Message.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -87,11 +88,11 @@ static void declareSkipped(const Module &M) {
 /// An ObjectCache usually keys on the module's identifier. Under the plain one,
 /// it would hand probed code to a later run that has no runtime.
 static std::string getCacheSuffix(const InstrumentOptions &Options) {
-  std::string Key =
-      join_items(';', utostr(JITSCOPE_PROBE_ABI_VERSION),
-                 utostr(Options.MinSize), join(Options.Include, ","),
-                 join(Options.Exclude, ","), utostr(Options.CountBlocks),
-                 utostr(Options.AddCleanupPads), utostr(Options.NamedOnly));
+  std::string Key = join_items(
+      ';', utostr(JITSCOPE_PROBE_ABI_VERSION), utostr(Options.MinSize),
+      join(Options.Include, ","), join(Options.Exclude, ","),
+      utostr(Options.CountBlocks), utostr(Options.AddCleanupPads),
+      utostr(Options.NamedOnly), utostr(Options.SampleLines));
   return ".jitscope-" + utohexstr(uint32_t(xxh3_64bits(Key)));
 }
 
@@ -144,10 +145,12 @@ void Emission::instrument(Module &M, InstrumentOptions Options) {
     ModuleAnalysisManager Analyses;
     InstrumentPass(Options).run(M, Analyses);
     declareSkipped(M);
+    if (Options.SampleLines) {
+      Lines = std::make_shared<ModuleLines>(M, Options);
+      tagInstructions(M);
+    }
     LowerPass().run(M, Analyses);
     M.setModuleIdentifier(M.getModuleIdentifier() + getCacheSuffix(Options));
-    if (Options.SampleLines)
-      Lines = std::make_shared<ModuleLines>(M, Options.WritePerfFiles);
   }
   setPhase("codegen");
 }

@@ -20,6 +20,9 @@ checkForPlugin(Expected<InstrumentOptions> Options) {
   if (Options && Options->WritePerfFiles)
     return createStringError(
         "the option perf needs a JIT: perf can read a compiled program itself");
+  if (Options && Options->Explain)
+    return createStringError("the option explain needs a JIT: give the IR to "
+                             "'jitscope run --explain'");
   if (Options && Options->SampleLines)
     return createStringError(
         "the option lines needs a JIT: give the IR to 'jitscope run --lines'");

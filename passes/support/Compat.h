@@ -7,6 +7,7 @@
 #ifndef JITSCOPE_SUPPORT_COMPAT_H
 #define JITSCOPE_SUPPORT_COMPAT_H
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
@@ -15,6 +16,17 @@
 #define JITSCOPE_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
 #else
 #define JITSCOPE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#endif
+
+// LoopAccessInfoManager and LoopVectorizationLegality have changed parameters.
+#if LLVM_VERSION_MAJOR > 20
+#define JITSCOPE_AFTER_LLVM_20(...) __VA_ARGS__
+#define JITSCOPE_LAST_LEGALITY_ARGUMENTS(Aliases) /*AllowRuntimeSCEVChecks=*/  \
+  true, Aliases
+#else
+#define JITSCOPE_AFTER_LLVM_20(...)
+#define JITSCOPE_LAST_LEGALITY_ARGUMENTS(Aliases) /*BFI=*/                     \
+  nullptr, /*PSI=*/nullptr
 #endif
 
 namespace jitscope {

@@ -35,6 +35,7 @@ class _Options(TypedDict, total=False):
     exclude: str | Iterable[str]
     blocks: bool
     lines: bool
+    explain: bool
     perf: bool
     timeline: bool
     timeline_size: int | None

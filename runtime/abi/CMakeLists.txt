@@ -2,7 +2,7 @@
 add_runtime_layer(USES jitscope_runtime_python jitscope_runtime_xla)
 
 add_library(jitscope_rt SHARED
-  HostEvents.cpp HostRun.cpp Importers.cpp Lines.cpp NativeWrapper.cpp Probes.cpp Recorder.cpp
+  HostEvents.cpp HostRun.cpp Importers.cpp Lines.cpp Memory.cpp NativeWrapper.cpp Probes.cpp Recorder.cpp
   Regions.cpp Symbols.cpp)
 set_target_properties(jitscope_rt PROPERTIES EXPORT_NAME rt)
 target_link_libraries(jitscope_rt

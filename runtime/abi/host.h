@@ -1,8 +1,9 @@
 //===- host.h - Entry points for jitscope's own hosts -----------*- C++ -*-===//
 //
-// The Python package and the IR runner call these. They are no part of the
-// public ABI. Those that return int return 0 or an errno value. `How` is a
-// jitscope::Ending, and a test checks the package's declarations against these.
+// The Python package, the ORC library and the IR runner call these. They are no
+// part of the public ABI. Those that return int return 0 or an errno value.
+// `How` is a jitscope::Ending, and a test checks the package's declarations
+// against these.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,6 +12,7 @@
 
 #include "jitscope/recorder.h"
 #include "schema/Option.h"
+#include "schema/Tag.h"
 
 extern "C" {
 
@@ -88,12 +90,34 @@ JITSCOPE_API int __jitscope_compile_resume(const jitscope_function *Compiled,
                                            const char *Part,
                                            const char *Phase) noexcept;
 
+/// Like jitscope_add_code. With \p ByInstruction, samples keep their addresses,
+/// so that the code can be explained.
+JITSCOPE_API int __jitscope_add_tagged_code(const jitscope::TaggedCode *Tagged,
+                                            uint64_t SymbolAddress,
+                                            int ByInstruction) noexcept;
+
+/// How many samples have hit such code, or functions that it called.
+JITSCOPE_API uint64_t __jitscope_count_samples(uint64_t Start,
+                                               uint64_t Size) noexcept;
+/// Takes the records of one function. A profile has them if it has a sample of
+/// it.
+JITSCOPE_API int __jitscope_explain_code(uint64_t Start, uint64_t Size,
+                                         const char *Records) noexcept;
+
 /// Fills in this thread's index, its current node and its open compilation.
 JITSCOPE_API int __jitscope_locate(uint64_t Where[3]) noexcept;
 
 /// These are Tasks::enter and leave of Tasks.h.
 JITSCOPE_API int __jitscope_enter_task(uint64_t Id) noexcept;
 JITSCOPE_API int __jitscope_leave_task(int HasOpenRegions) noexcept;
+
+//===-- Memory that is not freed ------------------------------------------===//
+
+/// These are the functions of LiveMemory.h. The first takes an Allocator.
+JITSCOPE_API int __jitscope_wrap_allocator(void *Wrapped) noexcept;
+JITSCOPE_API int __jitscope_has_seen_free() noexcept;
+JITSCOPE_API int __jitscope_tally_live_memory() noexcept;
+JITSCOPE_API int __jitscope_forget_live_memory() noexcept;
 
 //===-- Other tools' traces -----------------------------------------------===//
 

@@ -68,6 +68,12 @@ void writeLines(std::string &Out, const ProcessSnapshot &Snapshot,
   std::map<SourceKey, LineCounts> Wanted;
   if (Snapshot.LineModes & JITSCOPE_COUNT_LINES)
     Wanted = sumByLine(Snapshot, Counts);
+  std::map<const Explanation *, size_t> CodeIds;
+  for (const Place &P : Snapshot.Places)
+    if (P.Explained &&
+        CodeIds.try_emplace(P.Explained.get(), CodeIds.size()).second)
+      Out += P.Explained->Records;
+
   for (size_t I = 0; I < Snapshot.Places.size(); ++I) {
     const Place &P = Snapshot.Places[I];
     JsonLine Line = beginRecord(Out, record::Place);
@@ -77,6 +83,11 @@ void writeLines(std::string &Out, const ProcessSnapshot &Snapshot,
         .number(field::Line, P.Line);
     if (P.InlinedAt)
       Line.number(field::InlinedAt, *P.InlinedAt);
+    if (P.Does)
+      Line.text(field::Work, WorkNames[size_t(*P.Does)]);
+    if (P.Explained)
+      Line.number(field::Code, CodeIds[P.Explained.get()])
+          .number(field::Offset, P.Address - P.Explained->Start);
     Line.end();
     Wanted.try_emplace(getKey(Snapshot.Functions[P.Function]));
   }

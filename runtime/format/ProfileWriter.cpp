@@ -129,7 +129,8 @@ static void writeNode(std::string &Out, size_t Id, const NodeSnapshot &N,
   constexpr std::string_view ExtraNames[Extra::Count] = {
       field::DispatchNs, field::Allocations, field::AllocatedBytes,
       field::WorkNs,     field::BusiestNs,   field::ImbalanceNs,
-      field::LentNs,     field::SuspendedNs};
+      field::LentNs,     field::SuspendedNs, field::LiveBytes,
+      field::LiveCalls};
   for (size_t I = 0; I < Extra::Count; ++I)
     Line.optionalNumber(ExtraNames[I], N.Extras[I]);
   Line.end();

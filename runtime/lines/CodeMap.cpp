@@ -44,14 +44,38 @@ void CodeMap::codeLoaded(const std::shared_ptr<const LoadedCode> &Code) {
   }
 }
 
-std::optional<CodeMap::KnownPlace> CodeMap::find(uintptr_t Address) {
+CodeMap::Section *CodeMap::findSection(uintptr_t Address) {
   auto After = Sections.upper_bound(Address);
-  if (After == Sections.begin())
-    return std::nullopt;
-  Section &Found = std::prev(After)->second;
-  if (std::optional<uint32_t> Index = Found.Code->findPlace(Address))
-    return KnownPlace{&Found, *Index};
+  if (After == Sections.begin() ||
+      Address >= std::prev(After)->second.Code->End)
+    return nullptr;
+  return &std::prev(After)->second;
+}
+
+std::optional<CodeMap::KnownPlace> CodeMap::find(uintptr_t Address) {
+  if (Section *Found = findSection(Address))
+    if (std::optional<uint32_t> Index = Found->Code->findPlace(Address))
+      return KnownPlace{Found, *Index, Address};
   return std::nullopt;
+}
+
+uint64_t CodeMap::countSamples(uintptr_t Start, uintptr_t End) {
+  uint64_t Count = 0;
+  if (const Section *In = findSection(Start))
+    for (auto I = In->Hits.lower_bound(Start);
+         I != In->Hits.end() && I->first < End; ++I)
+      Count += I->second;
+  return Count;
+}
+
+void CodeMap::explain(const std::shared_ptr<const Explanation> &Explained) {
+  Section *In = findSection(Explained->Start);
+  if (!In || Explained->Records.empty())
+    return;
+  In->Explanations[Explained->End] = Explained;
+  for (auto I = In->SampledAs.lower_bound({Explained->Start});
+       I != In->SampledAs.end() && I->first.Address < Explained->End; ++I)
+    Sampled[I->second].Explained = Explained;
 }
 
 /// Calls that have returned leave their return addresses behind, in the parts
@@ -70,34 +94,65 @@ bool CodeMap::canBeOnStack(KnownPlace Call, const Function *Running) const {
   return IsUnprobed;
 }
 
-uint32_t CodeMap::markSampled(KnownPlace Known) {
-  const LoadedCode &Code = *Known.In->Code;
-  std::vector<uint32_t> Chain;
+uint32_t CodeMap::markSampled(KnownPlace Known, Work Does) {
+  Section &In = *Known.In;
+  const LoadedCode &Code = *In.Code;
+  std::vector<SampleKey> Chain;
   for (std::optional<uint32_t> I = Known.Index; I;
        I = Code.Places[*I].InlinedAt)
-    Chain.push_back(*I);
+    Chain.push_back({.Index = *I});
+  if (!Code.Tags.empty())
+    Chain.front().Does = Does;
+  if (Code.IsSampledByInstruction) {
+    Chain.front().Address = Known.Address;
+    ++In.Hits[Known.Address];
+  }
+
   std::optional<uint32_t> Outer;
-  for (uint32_t I : std::views::reverse(Chain)) {
-    if (!Known.In->SampledAs.contains(I)) {
-      const LoadedCode::Place &P = Code.Places[I];
-      const Function &In = Code.Functions[P.Function];
-      Sampled.push_back(
-          {Functions.intern(In, !In.Skipped.empty()), P.File, P.Line, Outer});
-      Known.In->SampledAs[I] = Sampled.size() - 1;
+  for (const SampleKey &Key : std::views::reverse(Chain)) {
+    if (!In.SampledAs.contains(Key)) {
+      const LoadedCode::Place &P = Code.Places[Key.Index];
+      const Function &F = Code.Functions[P.Function];
+      auto Next = In.Explanations.upper_bound(Key.Address);
+      bool IsExplained =
+          Next != In.Explanations.end() && Next->second->Start <= Key.Address;
+      Sampled.push_back({Functions.intern(F, !F.Skipped.empty()), P.File,
+                         P.Line, Outer, Key.Does, Key.Address,
+                         IsExplained ? Next->second : nullptr});
+      In.SampledAs[Key] = Sampled.size() - 1;
     }
-    Outer = Known.In->SampledAs[I];
+    Outer = In.SampledAs[Key];
   }
   return Outer.value_or(0);
 }
 
+/// A timer's signal arrives after the instruction that held it up. So a sample
+/// of a reference count's update points at the next instruction.
+static Work classifyInstruction(const LoadedCode &Code, uintptr_t Executing) {
+  return Code.findTag(Executing - 1).Does == Work::Refcounts ? Work::Refcounts
+                                                             : Work::Own;
+}
+
+Work CodeMap::classifyCallee(Work Tagged, uintptr_t Executing) {
+  if (Tagged == Work::Own)
+    return Libraries.classify(Executing);
+  // Dropping the last reference frees the memory, outside jitted code.
+  if (Tagged == Work::Refcounts && Libraries.classify(Executing) != Work::Own)
+    return Work::Allocation;
+  return Tagged;
+}
+
 std::optional<uint32_t> CodeMap::locate(std::span<const uintptr_t> Addresses,
                                         const Function *Running) {
-  if (std::optional<KnownPlace> Executing = find(Addresses.front()))
-    return markSampled(*Executing);
+  uintptr_t Executing = Addresses.front();
+  if (std::optional<KnownPlace> At = find(Executing))
+    return markSampled(*At, classifyInstruction(*At->In->Code, Executing));
   for (uintptr_t Return : Addresses.subspan(1))
     if (std::optional<KnownPlace> Call = find(Return - 1);
         Call && canBeOnStack(*Call, Running))
-      return markSampled(*Call);
+      return markSampled(
+          *Call,
+          classifyCallee(Call->In->Code->findTag(Return - 1).Does, Executing));
   return std::nullopt;
 }
 

@@ -7,8 +7,8 @@
 
 namespace jitscope::runtime {
 
-std::shared_ptr<const LoadedCode>
-LoadedCode::copy(const jitscope_code &Described, uintptr_t Start) {
+std::shared_ptr<LoadedCode> LoadedCode::copy(const jitscope_code &Described,
+                                             uintptr_t Start) {
   auto Copy = std::make_shared<LoadedCode>(LoadedCode{
       .Start = Start,
       .End = Start + Described.size,
@@ -39,6 +39,12 @@ std::optional<uint32_t> LoadedCode::findPlace(uintptr_t Address) const {
   if (Address >= End || Next == Ranges.begin() || !std::prev(Next)->place)
     return std::nullopt;
   return std::prev(Next)->place - 1;
+}
+
+Tag LoadedCode::findTag(uintptr_t Address) const {
+  auto Next =
+      std::ranges::upper_bound(Tags, Address - Start, {}, &TagRange::Offset);
+  return Next == Tags.begin() ? Tag() : std::prev(Next)->Value;
 }
 
 } // namespace jitscope::runtime

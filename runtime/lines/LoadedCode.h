@@ -9,6 +9,7 @@
 
 #include "jitscope/lines.h"
 #include "runtime/tree/FunctionTable.h"
+#include "schema/Tag.h"
 
 #include <memory>
 #include <optional>
@@ -18,11 +19,12 @@ namespace jitscope::runtime {
 /// A copy of all that the JIT has said of one section of code.
 struct LoadedCode {
   /// Returns null if the description's indices are out of range.
-  static std::shared_ptr<const LoadedCode> copy(const jitscope_code &Described,
-                                                uintptr_t Start);
+  static std::shared_ptr<LoadedCode> copy(const jitscope_code &Described,
+                                          uintptr_t Start);
 
   /// The index in Places of the instruction at \p Address, if it has a line.
   std::optional<uint32_t> findPlace(uintptr_t Address) const;
+  Tag findTag(uintptr_t Address) const;
 
   /// A line of a function, in one of the places where that was inlined.
   struct Place {
@@ -42,6 +44,9 @@ struct LoadedCode {
   std::vector<Function> Functions;
   std::vector<Place> Places;
   std::vector<jitscope_range> Ranges;
+  /// Empty unless our passes made the code.
+  std::vector<TagRange> Tags;
+  bool IsSampledByInstruction = false;
 };
 
 /// The process's mutex is held during each call.

@@ -32,6 +32,7 @@ public:
   const std::vector<Place> &getSampledPlaces() const {
     return Code.getSampled();
   }
+  CodeMap &getCode() { return Code; }
   const SourceTable &getSources() const { return Sources; }
   /// How often a thread could not be sampled.
   uint64_t getFailures() const { return Failures; }

@@ -141,7 +141,9 @@ void resumeCall(jitscope_token Token,
 void countAllocation(uint64_t Bytes) noexcept {
   if (Locals.Current == &Sentinel)
     return;
-  Extra::Figures &Extras = static_cast<Node *>(Locals.Current)->Extras;
+  Locals.Requester = static_cast<Node *>(Locals.Current);
+  Locals.RequestedBytes = Bytes;
+  Extra::Figures &Extras = Locals.Requester->Extras;
   increase(Extras[Extra::Allocations]);
   increase(Extras[Extra::AllocatedBytes], Bytes);
 }

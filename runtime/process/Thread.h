@@ -85,6 +85,10 @@ struct ThreadLocals {
   /// Set while the runtime runs on this thread, and once the thread is ending.
   /// A probe in a signal handler or in malloc must then not come in.
   bool Unavailable = false;
+  /// These three are for LiveMemory.h.
+  bool HasFreed = false;
+  Node *Requester = nullptr;
+  uint64_t RequestedBytes = 0;
 };
 extern constinit thread_local ThreadLocals Locals
     __attribute__((tls_model("initial-exec")));

@@ -28,6 +28,8 @@ struct Extra {
     ImbalanceNs,
     LentNs,
     SuspendedNs,
+    LiveBytes,
+    LiveCalls,
     Count
   };
   using Figures = std::array<uint64_t, Count>;

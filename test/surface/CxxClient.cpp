@@ -30,6 +30,7 @@ static void pinOptions() {
   pin<bool Options::*>(&Options::NamedOnly);
   pin<bool Options::*>(&Options::EmitConstructor);
   pin<bool Options::*>(&Options::WritePerfFiles);
+  pin<bool Options::*>(&Options::Explain);
   pin<Expected<Options> (*)(StringRef)>(&Options::parse);
   pin<Expected<Options> (*)()>(&Options::fromEnvironment);
 
@@ -42,10 +43,11 @@ static void pinOptions() {
 
   // A program that initialises the options in braces depends on their order.
   static_assert(std::is_aggregate_v<Options>);
-  const void *Fields[] = {
-      &Default.MinSize,     &Default.Include,         &Default.Exclude,
-      &Default.CountBlocks, &Default.SampleLines,     &Default.AddCleanupPads,
-      &Default.NamedOnly,   &Default.EmitConstructor, &Default.WritePerfFiles};
+  const void *Fields[] = {&Default.MinSize,        &Default.Include,
+                          &Default.Exclude,        &Default.CountBlocks,
+                          &Default.SampleLines,    &Default.AddCleanupPads,
+                          &Default.NamedOnly,      &Default.EmitConstructor,
+                          &Default.WritePerfFiles, &Default.Explain};
   require(is_sorted(Fields, std::less<>()), "the order of the options");
 }
 

@@ -26,6 +26,16 @@ const std::vector<Listing> &Analysis::getListings() {
   });
 }
 
+const std::vector<SourceLoop> &Analysis::getLoops() {
+  getForest();
+  return once(Loops, [&] { return computeLoops(P, PlaceTimes); });
+}
+
+const std::vector<SampledCode> &Analysis::getAssembly() {
+  getForest();
+  return once(Assembly, [&] { return computeAssembly(P, PlaceTimes); });
+}
+
 const WallTime &Analysis::getWallTime() {
   return once(Time, [&] { return computeWallTime(P, getForest()); });
 }

@@ -3,7 +3,9 @@
 #ifndef JITSCOPE_ANALYSIS_ANALYSIS_H
 #define JITSCOPE_ANALYSIS_ANALYSIS_H
 
+#include "analysis/lines/Assembly.h"
 #include "analysis/lines/Listings.h"
+#include "analysis/lines/Loops.h"
 #include "analysis/program/ProgramTree.h"
 #include "analysis/tree/FunctionTotals.h"
 #include "analysis/tree/WallTime.h"
@@ -30,6 +32,8 @@ public:
   const Viewpoint &getViewpoint() const { return Asked; }
   const std::vector<PlacedNode> &getForest();
   const std::vector<Listing> &getListings();
+  const std::vector<SourceLoop> &getLoops();
+  const std::vector<SampledCode> &getAssembly();
   const WallTime &getWallTime();
   const Catalog &getCatalog(Grouping By);
   const std::vector<Branch> &getTree(Grouping By);
@@ -55,6 +59,8 @@ private:
   /// Filled along with the forest.
   std::vector<PlaceTime> PlaceTimes;
   std::optional<std::vector<Listing>> Listings;
+  std::optional<std::vector<SourceLoop>> Loops;
+  std::optional<std::vector<SampledCode>> Assembly;
   std::optional<WallTime> Time;
   ByGrouping<Catalog> Catalogs;
   ByGrouping<std::vector<Branch>> Trees;

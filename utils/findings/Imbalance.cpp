@@ -25,7 +25,9 @@ Findings findImbalance(Analysis &A) {
                                    formatDuration(Loop.ImbalanceNs), " of its ",
                                    formatDuration(Loop.WallNs)),
            .Advice = "Even out the iterations, or try a small "
-                     "numba.set_parallel_chunksize."});
+                     "numba.set_parallel_chunksize.",
+           .File = F.File,
+           .Line = F.Line});
   }
   return Found;
 }

@@ -5,6 +5,20 @@
 
 namespace jitscope {
 
+/// For the findings that are about a whole function, if no other has its name.
+static void addPositions(Findings &All, Analysis &A) {
+  std::multimap<std::string_view, const Subject *> ByName;
+  for (const Subject &Each : A.getCatalog(Grouping::ByFunction).getSubjects())
+    if (Each.Kind == Role::Body)
+      ByName.emplace(Each.Name, &Each);
+  for (Finding &Each : All)
+    if (Each.File.empty() && ByName.count(Each.Name) == 1) {
+      const Subject &Named = *ByName.find(Each.Name)->second;
+      Each.File = Named.File;
+      Each.Line = Named.Line;
+    }
+}
+
 Findings findCosts(Analysis &A) {
   static constexpr std::pair<const char *, Findings (*)(Analysis &)> Rules[] = {
 #define RULE(Name, Kind) {Kind, find##Name},
@@ -14,6 +28,8 @@ Findings findCosts(Analysis &A) {
   for (auto [Kind, Find] : Rules)
     for (Finding &Each : Find(A))
       All.emplace_back(std::move(Each)).Kind = Kind;
+  if (!All.empty())
+    addPositions(All, A);
   std::ranges::stable_sort(All, std::greater(), &Finding::CostNs);
   return All;
 }

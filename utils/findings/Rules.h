@@ -16,6 +16,9 @@ struct Finding {
   std::string Problem;
   /// What to try, in whole sentences.
   std::string Advice;
+  /// The statement at fault, or else the start of the function.
+  std::string File;
+  uint64_t Line = 0;
   /// As in Rules.def. A rule leaves it empty.
   std::string Kind;
 };

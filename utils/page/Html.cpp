@@ -16,6 +16,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <ranges>
+
 namespace jitscope {
 
 using Json = nlohmann::ordered_json;
@@ -88,6 +90,33 @@ static Json packProgram(Analysis &A, Libraries Inner) {
                    : Json();
 }
 
+/// One entry for each function, as the view's rows would repeat its names.
+static Json packAssembly(Analysis &A) {
+  constexpr size_t MaxFunctions = 20;
+  Json Functions = Json::array();
+  for (const SampledCode &Sampled :
+       A.getAssembly() | std::views::take(MaxFunctions)) {
+    Json Rows = Json::array();
+    for (size_t I = 0; I < Sampled.Samples.size(); ++I) {
+      const Instruction &Each = Sampled.Code->Instructions[I];
+      Rows.push_back({Each.Offset, Each.Text, Sampled.Samples[I]});
+      // The position is left out while it stays the same.
+      if (const Instruction *Before = I ? &Each - 1 : nullptr;
+          !Before || Before->Line != Each.Line || Before->File != Each.File) {
+        Rows.back().push_back(Each.File);
+        Rows.back().push_back(Each.Line);
+      }
+    }
+    Functions.push_back(
+        {{"name", Sampled.Of->Name},
+         {"signature", Sampled.Of->Signature},
+         {"samples", Sampled.AllSamples},
+         {"fields", {"offset", "text", "samples", "file", "line"}},
+         {"rows", std::move(Rows)}});
+  }
+  return Functions;
+}
+
 absl::StatusOr<std::string> exportHtml(Analysis &A) {
   const Profile &P = A.getProfile();
   Json Data = {{"summary", pack(SummaryView.MakeTable(A))},
@@ -100,6 +129,8 @@ absl::StatusOr<std::string> exportHtml(Analysis &A) {
                {"compilations", pack(CompilationsView.MakeTable(A))},
                {"parallel", pack(ParallelView.MakeTable(A))},
                {"gaps", pack(GapsView.MakeTable(A))},
+               {"loops", pack(LoopsView.MakeTable(A))},
+               {"assembly", packAssembly(A)},
                {"lines", pack(makeLinesTable(A, /*WithWholeSource=*/true))}};
   // Inside a script element, only a '<' can mean anything to the parser.
   std::string Embedded = absl::StrReplaceAll(

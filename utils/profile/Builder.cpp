@@ -1,6 +1,7 @@
 //===- Builder.cpp - A profile, from its records --------------------------===//
 
 #include "profile/Builder.h"
+#include "profile/CodeRecords.h"
 #include "profile/Version1.h"
 
 #include "absl/strings/str_cat.h"
@@ -20,6 +21,7 @@ static void expectId(Record &R, size_t Expected) {
 
 void ProfileBuilder::addProcess(Record &R) {
   FirstFunction = Result.Functions.size();
+  FirstCode = Result.Code.size();
   FirstPlace = Result.Places.size();
   FirstFrame = Result.Frames.size();
   FirstSource = Result.Sources.size();
@@ -89,6 +91,13 @@ void ProfileBuilder::addPlace(Record &R) {
   if (std::optional<size_t> InlinedAt =
           R.getOptionalIndex(field::InlinedAt, Id))
     Added.InlinedAt = FirstPlace + *InlinedAt;
+  if (std::string Does = R.getText(field::Work); !Does.empty())
+    Added.Does = parseWork(Does);
+  if (std::optional<size_t> Code =
+          R.getOptionalIndex(field::Code, Result.Code.size() - FirstCode))
+    if (std::optional<size_t> Index = findInstruction(
+            Result.Code[FirstCode + *Code], R.getPosition(field::Offset)))
+      Added.At = {FirstCode + *Code, *Index};
   Result.Places.push_back(std::move(Added));
 }
 
@@ -164,6 +173,8 @@ void ProfileBuilder::addNode(Record &R) {
              .DispatchNs = R.getNumber(field::DispatchNs),
              .Allocations = R.getNumber(field::Allocations),
              .AllocatedBytes = R.getNumber(field::AllocatedBytes),
+             .LiveBytes = R.getNumber(field::LiveBytes),
+             .LiveCalls = R.getNumber(field::LiveCalls),
              .Launcher = R.getNumber(field::Launcher),
              .Serves = R.getNumber(field::Serves),
              .WorkNs = R.getNumber(field::WorkNs),
@@ -314,6 +325,11 @@ void ProfileBuilder::add(const std::string &Type, Record &R) {
       {record::Frame, InProcess, &ProfileBuilder::addFrame},
       {record::Function, InProcess, &ProfileBuilder::addFunction},
       {record::Block, InProcess, &ProfileBuilder::addBlock},
+      {record::Code, InProcess, &ProfileBuilder::addCode},
+      {record::Loop, InProcess, &ProfileBuilder::addToCode<readLoop>},
+      {record::Obstacle, InProcess, &ProfileBuilder::addToCode<readObstacle>},
+      {record::Instruction, InProcess,
+       &ProfileBuilder::addToCode<readInstruction>},
       {record::Place, InProcess, &ProfileBuilder::addPlace},
       {record::Source, InProcess, &ProfileBuilder::addSource},
       {record::Line, InProcess, &ProfileBuilder::addLine},

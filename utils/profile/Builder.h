@@ -21,6 +21,12 @@ private:
   void addProcess(Record &R);
   void addFunction(Record &R);
   void addBlock(Record &R);
+  void addCode(Record &R) { Result.Code.push_back({R.getText(field::Symbol)}); }
+  template <void Read(Record &, MachineCode &)> void addToCode(Record &R) {
+    if (Result.Code.size() == FirstCode)
+      return R.reject("it comes before any code");
+    Read(R, Result.Code.back());
+  }
   void addPlace(Record &R);
   void addFrame(Record &R);
   void addSource(Record &R);
@@ -46,6 +52,7 @@ private:
   Profile Result;
   /// Where the current process's records begin.
   size_t FirstFunction = 0;
+  size_t FirstCode = 0;
   size_t FirstPlace = 0;
   size_t FirstFrame = 0;
   size_t FirstSource = 0;

@@ -1,4 +1,4 @@
 jitscope_add_component(jitscope_profile
   SOURCES
-    Builder.cpp Lines.cpp Merge.cpp Parts.cpp Reader.cpp Record.cpp Version1.cpp
+    Builder.cpp CodeRecords.cpp Lines.cpp Merge.cpp Parts.cpp Reader.cpp Record.cpp Version1.cpp
   USES jitscope_schema absl::statusor absl::strings nlohmann_json::nlohmann_json)

@@ -14,9 +14,11 @@ static std::vector<T> selectOwn(const std::vector<T> &All, size_t Process) {
 }
 
 void forEachPart(const Profile &P, bool ByThread, const VisitPart &Visit) {
-  // The indices of functions, places and frames stay as they are.
-  Profile Part{
-      .Functions = P.Functions, .Places = P.Places, .Frames = P.Frames};
+  // The indices of functions, code, places and frames stay as they are.
+  Profile Part{.Functions = P.Functions,
+               .Code = P.Code,
+               .Places = P.Places,
+               .Frames = P.Frames};
   for (size_t I = 0; I < P.Processes.size(); ++I) {
     for (size_t J = 0; J < P.Functions.size(); ++J) {
       // A function that only another process has skipped must not get a row.

@@ -8,9 +8,11 @@
 #ifndef JITSCOPE_PROFILE_PROFILE_H
 #define JITSCOPE_PROFILE_PROFILE_H
 
+#include "profile/MachineCode.h"
 #include "schema/Ending.h"
 #include "schema/Message.h"
 #include "schema/Role.h"
+#include "schema/Work.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -60,6 +62,8 @@ struct Node {
   uint64_t DispatchNs = 0;
   uint64_t Allocations = 0;
   uint64_t AllocatedBytes = 0;
+  uint64_t LiveBytes = 0;
+  uint64_t LiveCalls = 0;
   uint64_t Launcher = 0;
   uint64_t Serves = 0;
   uint64_t WorkNs = 0;
@@ -131,6 +135,10 @@ struct Place {
   uint64_t Line = 0;
   /// An earlier place.
   std::optional<size_t> InlinedAt;
+  /// What its samples were doing, if that was recorded.
+  std::optional<Work> Does;
+  /// If it was explained: indices in Profile::Code and in its instructions.
+  std::optional<std::pair<size_t, size_t>> At;
 };
 
 struct LineSample {
@@ -262,6 +270,7 @@ struct Profile {
   std::vector<Process> Processes;
   std::vector<Function> Functions;
   std::vector<Block> Blocks;
+  std::vector<MachineCode> Code;
   std::vector<Place> Places;
   std::vector<Frame> Frames;
   std::vector<Source> Sources;

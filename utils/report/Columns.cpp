@@ -3,6 +3,9 @@
 #include "report/Columns.h"
 #include "text/Units.h"
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
 namespace jitscope {
 
 std::string formatCalls(const RowView &R) {
@@ -81,6 +84,32 @@ TextColumn makeCountColumn(std::string Heading, std::string Field) {
     return R.isNull(Field) ? "" : formatCount(R.getNumber(Field));
   };
   return {std::move(Heading), TextColumn::Right, Format};
+}
+
+Cell makeMadeOfCell(const WorkTimes &MadeOf, uint64_t WholeNs) {
+  return MadeOf.isKnown() ? Cell(MadeOf.divide(WholeNs)) : Cell();
+}
+
+static std::string formatMadeOf(const RowView &R) {
+  // One or two samples say little about shares.
+  constexpr uint64_t LeastNs = 20'000'000;
+  if (R.isNull("made_of"))
+    return "";
+  Phases Parts = std::get<Phases>(R.get("made_of"));
+  uint64_t WholeNs = 0;
+  for (const auto &[Name, Ns] : Parts)
+    WholeNs += Ns;
+  std::ranges::stable_sort(Parts, std::greater(), &Phases::value_type::second);
+  std::vector<std::string> Shown;
+  for (const auto &[Name, Ns] : Parts)
+    if (parseWork(Name) != Work::Own && Ns >= std::max(WholeNs / 10, LeastNs))
+      Shown.push_back(
+          absl::StrCat(Name, " ", (100 * Ns + WholeNs / 2) / WholeNs, "%"));
+  return absl::StrJoin(Shown, ", ");
+}
+
+TextColumn makeMadeOfColumn() {
+  return {"made of", TextColumn::Left, formatMadeOf};
 }
 
 /// By row. JSON has them whole.

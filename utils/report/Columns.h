@@ -28,6 +28,11 @@ TextColumn showOnlyIf(std::string Field, TextColumn Column);
 TextColumn makeDurationColumn(std::string Heading, std::string Field);
 TextColumn makeCountColumn(std::string Heading, std::string Field);
 
+/// Null if the samples do not tell.
+Cell makeMadeOfCell(const WorkTimes &MadeOf, uint64_t WholeNs);
+/// Shows "maths 80%, allocation 12%": the larger parts that are not its own
+/// code.
+TextColumn makeMadeOfColumn();
 /// Shows the name, and the signature if the row has one.
 TextColumn makeNameColumn();
 

@@ -2,6 +2,7 @@
 
 #include "report/Writers.h"
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 
@@ -34,6 +35,7 @@ struct ToCsv {
   std::string operator()(uint64_t Number) const {
     return std::to_string(Number);
   }
+  std::string operator()(double Share) const { return absl::StrCat(Share); }
   std::string operator()(const std::string &Text) const { return quote(Text); }
   std::string operator()(PathFromRoot) const {
     return quote(absl::StrJoin(Source.getPath(), " > "));

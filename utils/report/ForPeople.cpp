@@ -6,6 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 
+#include <sstream>
+
 namespace jitscope {
 
 absl::Status writeForPeople(std::ostream &Out, Analysis &A, const View &V,
@@ -53,6 +55,35 @@ void writeRowsAndNotes(std::ostream &Out, const View &V, const Table &T,
     Out << Colours.paint(Style::Faint, T.Footnote) << '\n';
   if (Longest != Mark::Measured)
     Out << Colours.paint(Style::Faint, explainMarks(T, Longest)) << '\n';
+}
+
+absl::Status writeWithParagraphs(
+    std::ostream &Out, Analysis &A, const View &V, const Selection &Wanted,
+    Palette Colours,
+    const std::function<std::vector<std::string>(const RowView &)> &Describe) {
+  Table T = V.MakeTable(A);
+  absl::StatusOr<SelectedRows> Rows =
+      selectRows(T, Wanted, /*ForIndenting=*/true);
+  if (!Rows.ok())
+    return Rows.status();
+  writeRowsAndNotes(Out, V, T, *Rows, Colours, [&] {
+    const std::string Indent = "    ";
+    std::stringstream Lines;
+    Mark Longest = writeText(Lines, T, Rows->Indices, Colours);
+    std::string Line;
+    std::getline(Lines, Line);
+    Out << Line << '\n';
+    for (size_t I : Rows->Indices) {
+      std::getline(Lines, Line);
+      Out << Line << '\n';
+      for (const std::string &Paragraph : Describe({T, I}))
+        for (const std::string &Wrapped :
+             wrapWords(escapeControls(Paragraph), ScreenWidth - Indent.size()))
+          Out << Indent << Wrapped << '\n';
+    }
+    return Longest;
+  });
+  return absl::OkStatus();
 }
 
 void writeTimelineUse(std::ostream &Out, Analysis &A) {

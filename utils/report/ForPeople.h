@@ -23,6 +23,13 @@ void writeRowsAndNotes(std::ostream &Out, const View &V, const Table &T,
                        const std::function<Mark()> &WriteRows,
                        Mark Above = Mark::Measured);
 
+/// For a view with sentences in its rows. Writes each row as a line of the
+/// table, with the paragraphs that \p Describe gives wrapped under it.
+absl::Status writeWithParagraphs(
+    std::ostream &Out, Analysis &A, const View &V, const Selection &Wanted,
+    Palette Colours,
+    const std::function<std::vector<std::string>(const RowView &)> &Describe);
+
 /// One line on how many calls the timeline has, if there is one.
 void writeTimelineUse(std::ostream &Out, Analysis &A);
 

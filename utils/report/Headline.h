@@ -11,8 +11,6 @@
 
 namespace jitscope {
 
-inline constexpr size_t ScreenWidth = 80;
-
 Mark getMark(const BusyTime &Busy);
 
 /// Of all processes. Absent unless each of them measured it.

@@ -5,13 +5,14 @@
 #include "absl/strings/str_join.h"
 
 #include <algorithm>
+#include <bit>
 #include <fnmatch.h>
 #include <ranges>
 
 namespace jitscope {
 
 static bool isSortable(const std::string &Field) {
-  return Field != "path" && Field != "phases";
+  return Field != "path" && Field != "phases" && Field != "made_of";
 }
 
 static absl::StatusOr<size_t> findSortField(const Table &T,
@@ -45,6 +46,10 @@ static SortKey makeKey(const Cell &Value, size_t Row, bool IsPosition) {
     return {.Text = *Text, .Row = Row};
   if (const auto *Number = std::get_if<uint64_t>(&Value))
     return {.Number = IsPosition ? *Number : ~*Number, .Row = Row};
+  // The bits of numbers that are not negative are in the same order as they
+  // are.
+  if (const auto *Share = std::get_if<double>(&Value))
+    return {.Number = ~std::bit_cast<uint64_t>(*Share), .Row = Row};
   if (const auto *Flag = std::get_if<bool>(&Value))
     return {.Number = *Flag ? 0U : 1U, .Row = Row};
   return {.IsNull = true, .Row = Row};
@@ -53,7 +58,7 @@ static SortKey makeKey(const Cell &Value, size_t Row, bool IsPosition) {
 static std::vector<size_t> rankRows(const Table &T, size_t Field) {
   const std::string &Name = T.Fields[Field];
   bool IsPosition = Name == "start_ns" || Name == "line" || Name == "depth" ||
-                    Name == "index";
+                    Name == "index" || Name == "offset";
   std::vector<SortKey> Keys;
   Keys.reserve(T.Rows.size());
   for (const Row &R : T.Rows)

@@ -16,8 +16,8 @@ namespace jitscope {
 /// row would take memory in proportion to the square of the depth.
 struct PathFromRoot {};
 
-using Cell = std::variant<std::monostate, bool, uint64_t, std::string, Phases,
-                          PathFromRoot>;
+using Cell = std::variant<std::monostate, bool, uint64_t, double, std::string,
+                          Phases, PathFromRoot>;
 
 /// Null for an empty text, and for 0.
 Cell orNull(const std::string &Text);

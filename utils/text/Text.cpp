@@ -133,4 +133,16 @@ std::string Palette::paint(Style Paint, const std::string &Text) const {
   return absl::StrFormat("\x1b[%dm%s\x1b[0m", Codes[size_t(Paint)], Text);
 }
 
+std::vector<std::string> wrapWords(std::string_view Text, size_t Width) {
+  std::vector<std::string> Lines;
+  while (!Text.empty()) {
+    size_t End = Text.size() <= Width ? Text.size() : Text.rfind(' ', Width);
+    if (End == std::string_view::npos)
+      End = std::min(Text.find(' '), Text.size());
+    Lines.emplace_back(Text.substr(0, End));
+    Text.remove_prefix(std::min(End + 1, Text.size()));
+  }
+  return Lines;
+}
+
 } // namespace jitscope

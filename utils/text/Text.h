@@ -13,6 +13,8 @@
 
 namespace jitscope {
 
+inline constexpr size_t ScreenWidth = 80;
+
 /// Spells out control characters, so that a name cannot drive the terminal.
 std::string escapeControls(const std::string &Text, std::string_view Kept = "");
 
@@ -40,6 +42,10 @@ struct Palette {
 
   std::string paint(Style Paint, const std::string &Text) const;
 };
+
+/// Breaks at spaces, into lines of at most \p Width bytes where the words
+/// allow.
+std::vector<std::string> wrapWords(std::string_view Text, size_t Width);
 
 } // namespace jitscope
 

@@ -3,10 +3,11 @@
 import ctypes
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from ctypes import POINTER, byref, c_char_p, c_size_t, c_void_p
 from functools import cache
+from typing import Any, NamedTuple
 
 from jitscope._ffi.errors import Error
 from jitscope._ffi.function import Descriptor, Extent, Function, encode
@@ -66,6 +67,14 @@ def _load(major: int) -> ctypes.CDLL:
     library.jitscope_bridge_get_extent.restype = POINTER(Extent)
     library.jitscope_bridge_dispose_lines.argtypes = [c_void_p]
     return library
+
+
+@cache
+def _load_explainer(major: int) -> Any:
+    """It keeps the GIL, since it may be called while the program is ending abruptly."""
+    buffer = (c_char_p, c_size_t)
+    prototype = ctypes.PYFUNCTYPE(c_char_p, c_void_p, *buffer, *buffer, c_char_p)
+    return prototype(("__jitscope_bridge_explain", _load(major)))
 
 
 def probe_abi_version() -> int:
@@ -133,20 +142,45 @@ def check_options(options: str) -> None:
             module.set_options(options)
 
 
-def read_lines(machine_code: bytes) -> Iterator[tuple[str, int, Iterator[Extent]]]:
-    """Yield each jitscope_code's symbol, address and functions. They last until the next."""
-    library = _library()
-    lines = library.jitscope_bridge_read_lines(machine_code, len(machine_code))
+class _CodeHeader(ctypes.Structure):
+    """The start of jitscope_code in lines.h."""
+
+    _fields_ = (("symbol", c_char_p), ("symbol_offset", ctypes.c_uint64))
+
+
+class Section(NamedTuple):
+    #: The address of its jitscope_code.
+    code: int
+    #: A function in it, by which its address can be found.
+    symbol: str
+    symbol_offset: int
+    functions: list[Extent]
+
+
+def _check_lines(lines: int) -> None:
+    if error := _library().jitscope_bridge_lines_error(lines):
+        raise Error(error.decode(errors="replace"))
+
+
+@contextmanager
+def _open_lines(machine_code: bytes) -> Iterator[int]:
+    lines = _library().jitscope_bridge_read_lines(machine_code, len(machine_code))
     try:
-        if error := library.jitscope_bridge_lines_error(lines):
-            raise Error(error.decode(errors="replace"))
-        for index in itertools.count():
-            if not (code := library.jitscope_bridge_get_code(lines, index)):
-                return
-            symbol = (c_char_p.from_address(code).value or b"").decode()
-            yield symbol, code, _list_extents(lines, index)
+        _check_lines(lines)
+        yield lines
     finally:
-        library.jitscope_bridge_dispose_lines(lines)
+        _library().jitscope_bridge_dispose_lines(lines)
+
+
+def read_lines(machine_code: bytes) -> Iterator[Section]:
+    """Yield each section of code. It lasts until the next."""
+    with _open_lines(machine_code) as lines:
+        for index in itertools.count():
+            if not (code := _library().jitscope_bridge_get_code(lines, index)):
+                return
+            header = _CodeHeader.from_address(code)
+            functions = list(_list_extents(lines, index))
+            yield Section(code, header.symbol.decode(), header.symbol_offset, functions)
 
 
 def _list_extents(lines: int, section: int) -> Iterator[Extent]:
@@ -154,3 +188,14 @@ def _list_extents(lines: int, section: int) -> Iterator[Extent]:
         if not (extent := _library().jitscope_bridge_get_extent(lines, section, index)):
             return
         yield extent.contents
+
+
+def explain(bitcode: bytes, machine_code: bytes, symbols: Iterable[bytes]) -> Iterator[bytes]:
+    """Yield each function's records for the profile."""
+    with _open_lines(machine_code) as lines:
+        for symbol in symbols:
+            records = _load_explainer(_llvm_major)(
+                lines, bitcode, len(bitcode), machine_code, len(machine_code), symbol
+            )
+            _check_lines(lines)
+            yield records

@@ -36,7 +36,6 @@ _Function = POINTER(Descriptor)
 
 #: Each has its result's type, and then those of its parameters. These let other threads run.
 RELEASING_GIL: dict[str, tuple[Any, ...]] = {
-    "jitscope_add_code": (c_int, c_void_p, c_uint64),
     "jitscope_add_to_perf": (c_int, c_void_p, c_uint64, c_void_p),
     "jitscope_add_source": (c_int, _Function, c_char_p, c_void_p, c_uint64),
     "jitscope_compile_begin": (c_int, _Function, c_char_p, c_char_p),
@@ -53,6 +52,7 @@ RELEASING_GIL: dict[str, tuple[Any, ...]] = {
     "jitscope_warn": (c_int, _Recording, c_char_p),
     "jitscope_wrap": (c_int, _Function, c_void_p, c_char_p, POINTER(c_void_p)),
     "jitscope_write": (c_int, c_char_p, c_char_p),
+    "__jitscope_add_tagged_code": (c_int, c_void_p, c_uint64, c_int),
 }
 #: These are too quick for that to be worth it, or no other thread may cut in.
 KEEPING_GIL: dict[str, tuple[Any, ...]] = {
@@ -68,13 +68,17 @@ KEEPING_GIL: dict[str, tuple[Any, ...]] = {
     "__jitscope_catch_signals": (c_int, c_int),
     "__jitscope_collecting": (None, c_wchar_p, py_object),
     "__jitscope_compile_resume": (c_int, _Function, c_char_p, c_char_p),
+    "__jitscope_count_samples": (c_uint64, c_uint64, c_uint64),
     "__jitscope_end_run": (None, c_int),
     "__jitscope_enter_task": (c_int, c_uint64),
     "__jitscope_exit_all": (None,),
     "__jitscope_exit_now": (None, c_int, c_int),
     "__jitscope_expect_child": (c_int, _Recording, c_char_p),
     "__jitscope_expect_imports": (c_int, _Recording, c_char_p, c_char_p),
+    "__jitscope_explain_code": (c_int, c_uint64, c_uint64, c_char_p),
+    "__jitscope_forget_live_memory": (c_int,),
     "__jitscope_get_option": (POINTER(Option), c_uint64),
+    "__jitscope_has_seen_free": (c_int,),
     "__jitscope_import": (c_int, c_char_p, c_void_p, c_uint64, c_char_p, c_uint64, c_void_p),
     "__jitscope_leave_task": (c_int, c_int),
     "__jitscope_locate": (c_int, c_void_p),
@@ -87,6 +91,8 @@ KEEPING_GIL: dict[str, tuple[Any, ...]] = {
     "__jitscope_say": (None, c_char_p),
     "__jitscope_snapshot_incomplete": (c_void_p, _Recording, c_int),
     "__jitscope_stop_sampling_python": (None,),
+    "__jitscope_tally_live_memory": (c_int,),
+    "__jitscope_wrap_allocator": (c_int, c_void_p),
 }
 
 

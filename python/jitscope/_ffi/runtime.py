@@ -190,8 +190,17 @@ def get_call_noter() -> Callable[..., None]:
     return note
 
 
-def add_code(code: int, symbol_address: int) -> None:
-    _check(find("jitscope_add_code")(code, symbol_address))
+def add_code(code: int, symbol_address: int, by_instruction: bool) -> None:
+    """Take a section that the bridge has read."""
+    _check(find("__jitscope_add_tagged_code")(code, symbol_address, by_instruction))
+
+
+def count_samples(start: int, size: int) -> int:
+    return int(find("__jitscope_count_samples")(start, size))
+
+
+def explain_code(start: int, size: int, records: bytes) -> None:
+    _check(find("__jitscope_explain_code")(start, size, records))
 
 
 def add_to_perf(code: int, symbol_address: int, function: Extent) -> None:

@@ -66,8 +66,9 @@ def _keep(options: str, *purposes: int) -> str:
 def for_code(options: str) -> str:
     """Return those that change the generated code."""
     kept = _keep(options, PASS, PYTHON_CODE).split(";")
-    if "perf" in kept and "lines" not in kept:
-        kept.insert(kept.index("perf"), "lines")
+    for option in ("explain", "perf"):
+        if option in kept and "lines" not in kept:
+            kept.insert(kept.index(option), "lines")
     return ";".join(kept)
 
 

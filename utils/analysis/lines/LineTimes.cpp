@@ -55,8 +55,6 @@ void addUnprobedFunctions(const Profile &P, const std::vector<PlaceTime> &Times,
   for (const PlaceTime &Time : Times) {
     size_t At = Time.Node;
     std::vector<size_t> Unprobed = findUnprobed(P, Time.Place, Forest[At]);
-    if (Unprobed.empty())
-      continue;
     for (size_t Function : std::views::reverse(Unprobed)) {
       auto [Child, IsNew] = Children.try_emplace({At, Function}, Forest.size());
       if (IsNew)
@@ -71,6 +69,10 @@ void addUnprobedFunctions(const Profile &P, const std::vector<PlaceTime> &Times,
                           .IsUnprobed = true});
       At = Child->second;
     }
+
+    Forest[At].MadeOf.add(P.Places[Time.Place].Does, Time.Ns);
+    if (Unprobed.empty())
+      continue;
 
     PlacedNode &From = Forest[Time.Node];
     PlacedNode &To = Forest[At];

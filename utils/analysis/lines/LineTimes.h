@@ -22,7 +22,8 @@ struct PlaceTime {
 std::vector<PlaceTime> computePlaceTimes(const Profile &P,
                                          const std::vector<PlacedNode> &Forest);
 
-/// Moves the time of functions that have no probe into nodes of their own.
+/// Moves the time of functions that have no probe into nodes of their own,
+/// and notes what each node's time is made of.
 void addUnprobedFunctions(const Profile &P, const std::vector<PlaceTime> &Times,
                           std::vector<PlacedNode> &Forest);
 

@@ -79,6 +79,7 @@ std::vector<Listing> makeListings(const Profile &P, const Catalog &Functions,
     Listing &Listed =
         Find(F.Name, Where.File, Where.File == F.File ? F.Line : 0);
     Listed.Lines[Where.Line].Time += {Time.Samples, Time.Ns};
+    Listed.Lines[Where.Line].MadeOf.add(Where.Does, Time.Ns);
     Listed.IsSampled = true;
   }
 

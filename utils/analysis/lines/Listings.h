@@ -15,6 +15,7 @@ struct ListedLine {
   /// Absent for a line that cannot be counted.
   std::optional<uint64_t> Count;
   Evidence Time;
+  WorkTimes MadeOf;
 };
 
 /// Covers all signatures of a function, in all processes.

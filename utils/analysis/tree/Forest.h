@@ -4,7 +4,7 @@
 #define JITSCOPE_ANALYSIS_FOREST_H
 
 #include "analysis/tree/Evidence.h"
-#include "profile/Profile.h"
+#include "analysis/tree/WorkTimes.h"
 
 namespace jitscope {
 
@@ -28,6 +28,8 @@ struct PlacedNode {
   uint64_t ThreadNs = 0;
   uint64_t OverheadNs = 0;
   Evidence Sampled;
+  /// The part of SelfNs that samples of lines explain.
+  WorkTimes MadeOf;
   /// SelfNs is a share of what ran side by side, not a measurement.
   bool IsScaled = false;
   /// Samples, not the clock, say where its time ends and its parent's begins.

@@ -49,6 +49,7 @@ computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
     Total.OfSelf += B.OfSelf;
     Total.OverheadNs += B.OverheadNs;
     Total.Costs += B.Costs;
+    Total.MadeOf += B.MadeOf;
     if (Outermost[I]) {
       Total.ThreadNs += B.ThreadNs;
       Total.TotalNs += B.TotalNs;

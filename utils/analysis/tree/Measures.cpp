@@ -49,6 +49,8 @@ static Measures describe(const Function &F, const Process &Owner,
   bool IsXla = hasTrait(F.Kind, RoleInfo::Imported);
   Measures Result;
   Result.add(Measure::Allocations, Found.Allocations);
+  Result.add(Measure::LiveMemory,
+             Owner.getProperty("live_memory") == "counted" && !IsXla);
   // JAX's dispatch is always timed, which says nothing of Numba's.
   Result.add(Measure::Dispatch,
              Found.Dispatch ||

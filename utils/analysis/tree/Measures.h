@@ -16,6 +16,7 @@ namespace jitscope {
 /// The figures that a process may be without.
 enum class Measure : uint8_t {
   Allocations,
+  LiveMemory,
   Dispatch,
   GilWaits,
   ProbeCosts,

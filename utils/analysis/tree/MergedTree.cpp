@@ -14,6 +14,8 @@ OutsideCosts &OutsideCosts::operator+=(const OutsideCosts &Other) {
   DispatchNs += Other.DispatchNs;
   Allocations += Other.Allocations;
   AllocatedBytes += Other.AllocatedBytes;
+  LiveBytes += Other.LiveBytes;
+  LiveCalls += Other.LiveCalls;
   return *this;
 }
 
@@ -153,10 +155,13 @@ void TreeMerger::add(const PlacedNode &N) {
   B.ThreadNs += N.ThreadNs;
   B.OverheadNs += N.OverheadNs;
   B.OfSelf.Sampled += N.Sampled;
+  B.MadeOf += N.MadeOf;
   B.Costs += {.GilWaitNs = N.IsGilWait ? N.SelfNs : 0,
               .DispatchNs = N.Source->DispatchNs,
               .Allocations = N.Source->Allocations,
-              .AllocatedBytes = N.Source->AllocatedBytes};
+              .AllocatedBytes = N.Source->AllocatedBytes,
+              .LiveBytes = N.Source->LiveBytes,
+              .LiveCalls = N.Source->LiveCalls};
   if (N.IsFunction && hasTrait(getFunction(N).Kind, RoleInfo::Imported) &&
       !getFunction(N).Skipped.empty())
     B.CallsAreComplete = false;

@@ -23,6 +23,9 @@ struct OutsideCosts {
   uint64_t DispatchNs = 0;
   uint64_t Allocations = 0;
   uint64_t AllocatedBytes = 0;
+  /// Of those, the bytes that were not freed, and how many calls left some.
+  uint64_t LiveBytes = 0;
+  uint64_t LiveCalls = 0;
 };
 
 /// What, other than the clock, decided a time.
@@ -49,6 +52,7 @@ struct Figures {
   /// The total, with parallel workers summed instead of scaled.
   uint64_t ThreadNs = 0;
   OutsideCosts Costs;
+  WorkTimes MadeOf;
   /// What its own probes cost, in thread time.
   uint64_t OverheadNs = 0;
   Estimation OfTotal;

@@ -60,7 +60,7 @@ function blankUnmeasured(row, firstCompileNs) {
     row.compile_ns = firstCompileNs || null;
   if (!row.time_measured)
     row.total_ns = row.self_ns = row.boxing_ns = row.dispatch_ns =
-        row.allocations = null;
+        row.allocations = row.live_bytes = null;
 }
 
 const groupings = [ data.functions, data.signatures ].map(

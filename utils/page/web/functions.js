@@ -54,6 +54,7 @@ const functionsView = {
       },
       timeColumn("Dispatch", "dispatch_ns"),
       countColumn("Allocations", "allocations"),
+      countColumn("Bytes not freed", "live_bytes"),
     ];
     return makeFunctionsTable(optional.filter(
         ({field, isWanted}) =>

@@ -1,7 +1,7 @@
 
 const views = [
-  programView, flameView, functionsView, compilationsView, sourceView, gapsView,
-  parallelView
+  programView, flameView, functionsView, compilationsView, sourceView,
+  assemblyView, gapsView, parallelView
 ].filter(view => view.isPresent);
 
 function showView() {

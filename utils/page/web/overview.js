@@ -51,16 +51,17 @@ function makeWallTime() {
               notes.map(note => make("p.note", {}, note)));
 }
 
+function makeFinding({problem, advice}) {
+  return make(".finding", {}, make("p", {}, `${visible(problem)}.`),
+              make("p.note", {}, visible(advice)));
+}
+
 function showOverview() {
   const command = visible(summary.command ?? "profile");
   byId("command").textContent = command;
   document.title = `${command} · jitscope`;
 
-  const findings =
-      unpack(data.findings)
-          .map(({problem, advice}) =>
-                   make(".finding", {}, make("p", {}, `${visible(problem)}.`),
-                        make("p.note", {}, visible(advice))));
+  const findings = unpack(data.findings).map(makeFinding);
   byId("overview").append(makeWallTime());
   if (findings.length)
     byId("overview")

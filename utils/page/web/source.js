@@ -1,6 +1,9 @@
 
 const SHOWN_LISTINGS = 50;
 
+const toHeat = (weight, heaviest) =>
+    `background: rgb(var(--heat) / ${0.4 * Math.sqrt(weight / heaviest)})`;
+
 function makeListing(lines, getWeight, heaviest) {
   const jittedNs = summary.jitted_ns + summary.background_jitted_ns;
   const hasTimes = lines[0].time_ns !== null;
@@ -9,32 +12,27 @@ function makeListing(lines, getWeight, heaviest) {
     ...(hasTimes ? [ "Time", "Share" ] : []), ...(hasCounts ? [ "Count" ] : []),
     "Line"
   ];
-  const rows =
-      lines
-          .map(
-              line => make("tr", {
-                style : `background: rgb(var(--heat) / ${
-                    0.4 * Math.sqrt(getWeight(line) / heaviest)})`
-              },
-                           hasTimes &&
-                               [
-                                 make("td", {},
-                                      line.samples ? formatTime(
-                                                         line.time_ns, toMark(true, line.few_samples))
-                                                   : ""),
-                                 make(
-                                     "td", {},
-                                     line.samples ? formatShare(line.time_ns,
-                                                                jittedNs)
-                                                  : ""),
-                               ],
-                           hasCounts && make("td", {},
-                                             line.count === null
-                                                 ? ""
-                                                 : formatCount(line.count)),
-                           make("td.faint", {}, line.line),
-                           make("td.code", {},
-                                make("code", {}, visible(line.source)))));
+  const makeRow = line => {
+    const time = formatTime(line.time_ns, toMark(true, line.few_samples));
+    const cells = [
+      ...(hasTimes ? [ line.samples && time, line.samples && formatShare(line.time_ns, jittedNs) ] : []),
+      ...(hasCounts ? [ line.count !== null && formatCount(line.count) ] : []),
+    ];
+    return make("tr", {style : toHeat(getWeight(line), heaviest)},
+                cells.map(text => make("td", {}, text || "")),
+                make("td.faint", {}, line.line),
+                make("td.code", {}, make("code", {}, visible(line.source)),
+                     makeMadeOf(line)));
+  };
+  const rows = lines.flatMap(line => {
+    const notes = makeLineNotes(line);
+    return [
+      makeRow(line),
+      notes.length > 0 &&
+          make("tr.notes", {}, make("td", {colspan : headings.length}),
+               make("td.code", {}, notes)),
+    ];
+  });
   const head = make(
       "thead", {},
       make("tr", {}, headings.map(text => make("th", {scope : "col"}, text)),

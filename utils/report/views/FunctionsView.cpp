@@ -46,7 +46,8 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
   if (BySignature)
     T.Fields.insert(T.Fields.end(), {"signature", "symbol"});
   T.Fields.insert(T.Fields.end(),
-                  {"gil_wait_ns", "time_measured", "compile_measured"});
+                  {"gil_wait_ns", "time_measured", "compile_measured",
+                   "made_of", "live_bytes"});
   T.Layout.insert(
       T.Layout.end(),
       {makeCompileColumn(Totals),
@@ -57,8 +58,10 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
        showOnlyIf("time_measured",
                   makeCountColumn("allocations", "allocations")),
        showOnlyIf("time_measured", makeCountColumn("bytes", "allocated_bytes")),
+       showOnlyIf("time_measured", makeCountColumn("not freed", "live_bytes")),
        makeNameColumn(),
        makeLocationColumn(),
+       makeMadeOfColumn(),
        {"skipped", TextColumn::Left,
         [](const RowView &R) { return R.getText("skipped"); }, Style::Yellow}});
 
@@ -83,7 +86,11 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
                    {Total.TimeIsMeasured
                         ? IfWhole(Measure::GilWaits, Total.Costs.GilWaitNs)
                         : Cell(),
-                    Total.TimeIsMeasured, Total.CompileIsMeasured});
+                    Total.TimeIsMeasured, Total.CompileIsMeasured,
+                    Total.Measured.allTook(Measure::LineTimes)
+                        ? makeMadeOfCell(Total.MadeOf, Total.SelfNs)
+                        : Cell(),
+                    IfWhole(Measure::LiveMemory, Total.Costs.LiveBytes)});
   }
   return T;
 }

@@ -38,13 +38,14 @@ static Table makeEmptyTable(Analysis &A) {
                                   : "";
   };
   return {.Fields = {"file", "line", "name", "time_ns", "samples", "estimated",
-                     "few_samples", "count", "source", "partial"},
+                     "few_samples", "count", "source", "partial", "made_of"},
           .DefaultSort = A.getProfile().anyProcess(&Process::SampledLines)
                              ? "time_ns"
                              : "count",
           .Layout = {{"time", TextColumn::Right, FormatTime},
                      {"share", TextColumn::Right, FormatShare},
-                     makeCountColumn("count", "count")}};
+                     makeCountColumn("count", "count"),
+                     makeMadeOfColumn()}};
 }
 
 static TextColumn makeSourceColumn() {
@@ -62,7 +63,8 @@ static void addRow(Table &T, const Listing &Listed, uint64_t Number,
                      Sampled ? Cell(Time.Samples) : Cell(), Sampled,
                      Sampled && Time.isThin(Time.SampledNs),
                      Line.Count ? Cell(*Line.Count) : Cell(),
-                     Line.Text ? Cell(*Line.Text) : Cell(), Listed.IsPartial}});
+                     Line.Text ? Cell(*Line.Text) : Cell(), Listed.IsPartial,
+                     makeMadeOfCell(Line.MadeOf, Time.SampledNs)}});
 }
 
 static bool hasAnyFigures(const Listing &Listed) {

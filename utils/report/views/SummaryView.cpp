@@ -13,6 +13,7 @@
 #include "text/Units.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
@@ -144,12 +145,31 @@ static std::vector<std::string> summariseFindings(Analysis &A,
   for (size_t I = 0; I < std::min(Found.size(), MaxShown); ++I) {
     Lines.push_back(Colours.paint(
         Style::Yellow, "* " + escapeControls(Found[I].Problem) + "."));
-    Lines.push_back("  " + escapeControls(Found[I].Advice));
+    for (const std::string &Line :
+         wrapWords(escapeControls(Found[I].Advice), ScreenWidth - 2))
+      Lines.push_back("  " + Line);
   }
   if (Found.size() > MaxShown)
     Lines.push_back(absl::StrCat("* and ", Found.size() - MaxShown,
                                  " more: see --view findings"));
   return Lines;
+}
+
+/// Points to --explain if one function of Numba's takes much of the run.
+static void writeHint(std::ostream &Out, Analysis &A) {
+  for (const Process &Each : A.getProfile().Processes)
+    if (absl::StrContains(Each.getProperty("options"), "explain"))
+      return;
+  const std::vector<FunctionTotal> &Totals = A.getTotals(Grouping::ByFunction);
+  auto Slowest = std::ranges::max_element(Totals, {}, &FunctionTotal::SelfNs);
+  if (Slowest == Totals.end() ||
+      Slowest->SelfNs <
+          std::max(200 * Millisecond, A.getWallTime().WallNs / 10))
+    return;
+  if (const Subject &S = A.getSubject(Grouping::ByFunction, Slowest->Subject);
+      S.Kind == Role::Body && S.IsFromPython)
+    Out << "To see why " << escapeControls(shortenName(S.Name))
+        << " takes this long, run with --explain.\n";
 }
 
 /// The top of the tree of jitted code, which can be sorted and filtered.
@@ -207,6 +227,7 @@ static absl::Status writeSummary(std::ostream &Out, Analysis &A,
   writeTimelineUse(Tail, A);
   for (const std::string &Line : summariseFindings(A, Colours))
     Tail << Line << '\n';
+  writeHint(Tail, A);
 
   bool HasOutline = A.getProfile().anyProcess(&Process::SampledPython) &&
                     Asked.Sort.empty() && Asked.Filter.empty();

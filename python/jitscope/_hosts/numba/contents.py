@@ -34,6 +34,8 @@ class Contents:
     direct_callees: set[Function] = field(default_factory=set)
     #: With --lines or --coverage, the functions whose lines it holds.
     sources: set[Source] = field(default_factory=set)
+    #: With --explain, the optimised IR that its machine code was made from.
+    bitcode: bytes = b""
 
     def add_callee(self, callee: "Contents", through_wrapper: bool = False) -> None:
         self.variants |= callee.variants

@@ -48,6 +48,21 @@ class _Numba(Host):
             earlier.take_over(compiled)
             self.unseen = unseen.warn_of_the_rest(compiled)
 
+    def collect(self) -> None:
+        if explain := sys.modules.get("jitscope._hosts.numba.lines.explain"):
+            explain.explain_sampled()
+        self.collect_if_alone()
+
+    def collect_if_alone(self) -> None:
+        if not (live_memory := sys.modules.get("jitscope._ffi.live_memory")):
+            return
+        if not active.recordings:
+            live_memory.forget()
+        elif settings.has(active.chosen_options, "allocations"):
+            state = "counted" if live_memory.tally() else "lost"
+            for recording in list(active.recordings):
+                recording.set_property("live_memory", state)
+
     def deactivate(self) -> None:
         if self._is_installed:
             from jitscope._hosts.numba import dispatch, earlier
@@ -88,6 +103,10 @@ def _follow_options() -> None:
     from jitscope._hosts.numba import dispatch, hooks
 
     dispatch.update()
+    if settings.has(active.chosen_options, "allocations"):
+        from jitscope._ffi import live_memory
+
+        live_memory.watch()
     if settings.uses_lines(active.chosen_options):
         hooks.install_for_lines()
 

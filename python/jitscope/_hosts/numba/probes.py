@@ -199,6 +199,8 @@ def _rewrite(library: Any, offered: list[Function], options: str) -> list[Functi
         _instrument(module, library, offered, options)
         decided = [site._replace(skipped=module.skip_reason(site.symbol)) for site in offered]
         unlowered = module.write()
+        if settings.has(options, "explain"):
+            contents.edit(library).bitcode = unlowered
         if module.lower():
             linking.replace_module(library, module.write())
             linking.keep_for_callers(library, unlowered)

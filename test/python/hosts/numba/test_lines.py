@@ -161,7 +161,8 @@ def test_machine_code_is_that_of_an_ordinary_profile(here):
     )
     ordinary = here.run("script.py").stdout.splitlines()
     assert len(ordinary) > 1000
-    assert here.run("--lines", "script.py").stdout.splitlines() == ordinary
+    for option in ("--lines", "--explain"):
+        assert here.run(option, "script.py").stdout.splitlines() == ordinary
 
 
 SPIN = """

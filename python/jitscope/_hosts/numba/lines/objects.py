@@ -6,7 +6,7 @@ from jitscope._ffi import bridge, runtime
 from jitscope._ffi.errors import Error
 from jitscope._ffi.messages import message
 from jitscope._hosts.numba import compilations, targets
-from jitscope._hosts.numba.lines import perf
+from jitscope._hosts.numba.lines import explain, perf
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, settings, signals
 
@@ -17,16 +17,19 @@ def load_and_map(original: Original, library: Any) -> None:
         return
     machine_code = _load(original, library)
     is_for_perf = settings.has(active.options, "perf")
+    is_explained = settings.has(active.options, "explain")
     if not machine_code or not (is_for_perf or b".debug_line\0" in machine_code):
         return
     with compilations.phase("instrument"), signals.held():
         try:
-            for symbol, code, functions in bridge.read_lines(machine_code):
+            for section in bridge.read_lines(machine_code):
                 # A library from the cache has yet to list its symbols, so ask the engine.
-                address = library._codegen._engine.get_function_address(symbol)
-                runtime.add_code(code, address)
+                address = library._codegen._engine.get_function_address(section.symbol)
+                runtime.add_code(section.code, address, by_instruction=is_explained)
+                if is_explained:
+                    explain.remember(library, machine_code, section, address)
                 if is_for_perf:
-                    perf.add_functions(code, address, functions)
+                    perf.add_functions(section, address)
         except (Error, OSError) as error:
             active.warn(message("no_lines", library.name, error))
 

@@ -1,0 +1,26 @@
+//===- ArrayArguments.h - The arrays that Numba passes ----------*- C++ -*-===//
+//
+// Numba passes an array `a` as several arguments: arg.a.4 is its data, and
+// arg.a.6.0, arg.a.6.1 and so on are its strides, in bytes.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef JITSCOPE_EXPLAIN_ARRAYARGUMENTS_H
+#define JITSCOPE_EXPLAIN_ARRAYARGUMENTS_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/Function.h"
+
+namespace jitscope {
+
+/// The name of the array whose data \p V is, or empty.
+llvm::StringRef findArrayName(const llvm::Value &V);
+
+/// The arguments that hold a stride which may be the size of one element, with
+/// their arrays' names. Empty for a function that is not Numba's.
+using UnitStrides = llvm::DenseMap<const llvm::Value *, llvm::StringRef>;
+UnitStrides findUnitStrides(const llvm::Function &F);
+
+} // namespace jitscope
+
+#endif

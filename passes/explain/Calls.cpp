@@ -1,0 +1,86 @@
+//===- Calls.cpp - Operations that have no vector form --------------------===//
+
+#include "explain/Calls.h"
+#include "lines/LineTable.h"
+#include "lines/Tagging.h"
+
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace jitscope {
+
+/// The name of the maths library's function that an intrinsic will call, or
+/// empty.
+static StringRef findLibraryCall(const IntrinsicInst &Call) {
+  StringRef Name =
+      Intrinsic::getBaseName(Call.getIntrinsicID()).split('.').second;
+  bool IsCalled =
+      is_contained({"acos",  "asin", "atan",   "atan2", "cos", "cosh",  "exp",
+                    "exp10", "exp2", "frexp",  "ldexp", "log", "log10", "log2",
+                    "pow",   "sin",  "sincos", "sinh",  "tan", "tanh"},
+                   Name);
+  return IsCalled || isa<MemIntrinsic>(Call) ? Name : "";
+}
+
+static std::string nameCallee(StringRef Symbol) {
+  return StringRef(demangleWithoutTags(Symbol))
+      .take_until([](char C) { return C == '(' || C == '<'; })
+      .str();
+}
+
+/// Empty if LLVM would inline it now that both functions are optimised.
+static std::string explainNotInlining(CallBase &Call, Analyses &Known) {
+  AssumptionCache OfCallee(*Call.getCalledFunction());
+  InlineCost Cost = getInlineCost(
+      Call, getInlineParams(/*OptLevel=*/3, /*SizeOptLevel=*/0), Known.Target,
+      [&](Function &F) -> AssumptionCache & {
+        return &F == Call.getCaller() ? Known.Assumptions : OfCallee;
+      },
+      [&](Function &) -> const TargetLibraryInfo & { return Known.Library; });
+  if (Cost.isNever())
+    return Cost.getReason();
+  return Cost ? ""
+              : formatv("too large for the inliner's threshold of {0}",
+                        Cost.getThreshold())
+                    .str();
+}
+
+static bool isAllocating(const CallBase &Call) {
+  return classifyCall(Call) == Work::Allocation &&
+         Call.getType()->isPointerTy() &&
+         !Call.getCalledFunction()->getName().contains("data");
+}
+
+static void inspectCall(CallBase &Call, Analyses &Known, LoopFacts &Facts) {
+  const Function *Callee = Call.getCalledFunction();
+  if (const auto *Builtin = dyn_cast<IntrinsicInst>(&Call)) {
+    if (StringRef Name = findLibraryCall(*Builtin); !Name.empty())
+      Facts.add(obstacle::Call, Call, Name);
+  } else if (!Callee) {
+    Facts.add(obstacle::Call, Call);
+  } else if (isAllocating(Call)) {
+    Facts.add(obstacle::Allocation, Call);
+  } else if (Callee->isDeclaration() || classifyCall(Call) != Work::Own) {
+    Facts.add(obstacle::Call, Call, nameCallee(Callee->getName()));
+  } else {
+    Facts.add({obstacle::NotInlined, Call.getDebugLoc().get(),
+               nameCallee(Callee->getName()), explainNotInlining(Call, Known),
+               Callee->getSubprogram()});
+  }
+}
+
+void inspectCalls(const Loop &L, Analyses &Known, LoopFacts &Facts) {
+  for (Instruction *I : listOwnInstructions(L)) {
+    if (auto *Call = dyn_cast<CallBase>(I))
+      inspectCall(*Call, Known, Facts);
+    else if (I->getOpcode() == Instruction::FRem)
+      Facts.add(obstacle::Call, *I, "fmod");
+    else if (I->isIntDivRem() && !isa<Constant>(I->getOperand(1)))
+      Facts.add(obstacle::IntegerDivision, *I);
+  }
+}
+
+} // namespace jitscope

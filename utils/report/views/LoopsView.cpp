@@ -1,0 +1,71 @@
+//===- LoopsView.cpp - Loops, and why they are slow -----------------------===//
+
+#include "findings/causes/Reasons.h"
+#include "report/Columns.h"
+#include "report/ForPeople.h"
+
+#include <cmath>
+
+namespace jitscope {
+
+static Table makeLoopsTable(Analysis &A) {
+  auto FormatTime = [](const RowView &R) {
+    return formatDuration(R.getNumber("time_ns"),
+                          toMark(true, R.getFlag("few_samples")));
+  };
+  auto FormatShare = [WholeNs =
+                          A.getWallTime().getJittedNs()](const RowView &R) {
+    return formatShare(R.getNumber("time_ns"), WholeNs);
+  };
+  auto FormatVector = [](const RowView &R) {
+    return std::to_string(
+               std::lround(100 * std::get<double>(R.get("vector_share")))) +
+           "%";
+  };
+  Table T{.Fields = {"name", "signature", "file", "line", "time_ns", "samples",
+                     "estimated", "few_samples", "vector_share", "reason",
+                     "not_inlined", "made_of"},
+          .DefaultSort = "time_ns",
+          .Layout = {{"time", TextColumn::Right, FormatTime},
+                     {"share", TextColumn::Right, FormatShare},
+                     {"vector", TextColumn::Right, FormatVector},
+                     makeLocationColumn(),
+                     makeNameColumn(),
+                     makeMadeOfColumn()}};
+  for (const SourceLoop &Loop : A.getLoops()) {
+    const Evidence &Time = Loop.Time;
+    if (!Time.Samples)
+      continue;
+    const CompiledLoop &At = Loop.describe();
+    T.Rows.push_back({{At.Name, At.Signature, At.File, At.Line, Time.SampledNs,
+                       Time.Samples, true, Time.isThin(Time.SampledNs),
+                       double(Loop.VectorSamples) / double(Time.Samples),
+                       orNull(explainLoop(Loop)), orNull(listNotInlined(Loop)),
+                       makeMadeOfCell(Loop.MadeOf, Time.SampledNs)}});
+  }
+  return T;
+}
+
+static std::vector<std::string> describe(const RowView &R) {
+  std::vector<std::string> Paragraphs;
+  if (!R.isNull("reason"))
+    Paragraphs.push_back("Why: " + R.getText("reason") + ".");
+  if (!R.isNull("not_inlined"))
+    Paragraphs.push_back("Not inlined: " + R.getText("not_inlined") + ".");
+  return Paragraphs;
+}
+
+static absl::Status writeLoops(std::ostream &Out, Analysis &A,
+                               const Selection &Wanted, Palette Colours) {
+  return writeWithParagraphs(Out, A, LoopsView, Wanted, Colours, describe);
+}
+
+constexpr View LoopsView = {
+    .Name = "loops",
+    .Description = "loops and why they are slow, after run --explain",
+    .MakeTable = makeLoopsTable,
+    .WhenEmpty =
+        "No loop was sampled. Use run --explain; IR needs line tables.",
+    .WriteText = writeLoops};
+
+} // namespace jitscope
