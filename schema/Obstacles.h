@@ -13,6 +13,7 @@ namespace jitscope::obstacle {
 /// Changing the source would remove these.
 inline constexpr const char *Allocation = "allocation";
 inline constexpr const char *EarlyExit = "early_exit";
+inline constexpr const char *HiddenLayout = "hidden_layout";
 inline constexpr const char *IndexWraparound = "index_wraparound";
 inline constexpr const char *MixedPrecision = "mixed_precision";
 inline constexpr const char *ReductionOrder = "reduction_order";

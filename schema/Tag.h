@@ -15,6 +15,10 @@
 namespace jitscope {
 
 struct Tag {
+  /// In place of a loop, before optimisation. The front end knows what a call
+  /// does, and this holds for the callee's instructions once it is inlined.
+  static constexpr uint32_t FromFrontEnd = 0xfffff;
+
   /// The lowest bit stays clear, or LLVM would read it as a pseudo probe.
   constexpr uint32_t toDiscriminator() const {
     return Loop << 4U | uint32_t(Does) << 1U;

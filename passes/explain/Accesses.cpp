@@ -52,6 +52,20 @@ static Value *findFactor(const SCEV *Step) {
   return Factor ? Factor->getValue() : nullptr;
 }
 
+/// A step of four strides may come from a[::4], or from unrolling. In the
+/// second case, other accesses fill the gaps.
+static bool skipsElements(const Stream &Of, ArrayRef<Stream> All) {
+  const auto *Product = dyn_cast<SCEVMulExpr>(Of.Step);
+  SmallPtrSet<const SCEV *, 8> Addresses;
+  for (const Stream &Each : All)
+    if (Each.Step == Of.Step)
+      Addresses.insert(Each.Address);
+  return Product && cast<SCEVConstant>(Product->getOperand(0))
+                        ->getAPInt()
+                        .abs()
+                        .ugt(Addresses.size());
+}
+
 /// How far \p Address moves in one iteration of \p Outer. Null if it stays.
 static const SCEV *findStep(const SCEV *Address, const Loop &Outer) {
   if (const auto *Steps = dyn_cast<SCEVAddRecExpr>(Address))
@@ -72,10 +86,31 @@ static bool isOneElement(const SCEV *Step, const Stream &Of,
   return Stride && Strides.contains(Stride->getValue());
 }
 
+/// The symbol of the inlined function that has \p Access, or empty. That
+/// function has its own names and types for the arrays.
+static StringRef findInlined(const Instruction &Access) {
+  const DILocation *At = Access.getDebugLoc();
+  StringRef Symbol =
+      At ? At->getScope()->getSubprogram()->getLinkageName() : "";
+  return At && At->getInlinedAt() && Symbol != Access.getFunction()->getName()
+             ? Symbol
+             : "";
+}
+
+static void addLayout(UnitStride Of, const Instruction &Access,
+                      LoopFacts &Facts) {
+  StringRef Inlined = findInlined(Access);
+  Facts.add(Of.IsCertain && !takesAnyLayout(Inlined) ? obstacle::HiddenLayout
+                                                     : obstacle::UnknownLayout,
+            Access, Inlined.empty() ? Of.Array : "");
+}
+
 static StringRef nameArray(const Stream &Of, ScalarEvolution &Evolution) {
   const auto *Base =
       dyn_cast<SCEVUnknown>(Evolution.getPointerBase(Of.Address));
-  return Base ? findArrayName(*Base->getValue()) : "";
+  return Base && findInlined(*Of.First).empty()
+             ? findArrayName(*Base->getValue())
+             : "";
 }
 
 /// Notes the arrays that would be walked in order if \p Outer were innermost,
@@ -123,8 +158,9 @@ void inspectAccesses(const Loop &L, Analyses &Known, const UnitStrides &Strides,
   }
 
   for (const Stream &Each : Streams) {
-    if (Value *Stride = findFactor(Each.Step); Strides.contains(Stride)) {
-      Facts.add(obstacle::UnknownLayout, *Each.First, Strides.lookup(Stride));
+    if (Value *Stride = findFactor(Each.Step);
+        Strides.contains(Stride) && !skipsElements(Each, Streams)) {
+      addLayout(Strides.lookup(Stride), *Each.First, Facts);
       Assumed[Stride] = Each.ElementBytes;
     } else if (!Each.isConsecutive()) {
       Facts.add(obstacle::Scattered, *Each.First);

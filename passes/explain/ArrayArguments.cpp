@@ -37,6 +37,11 @@ static SmallVector<ArrayType> parseArrayTypes(StringRef Symbol) {
   return Types;
 }
 
+bool takesAnyLayout(StringRef Symbol) {
+  return any_of(parseArrayTypes(Symbol),
+                [](ArrayType Each) { return Each.Layout == 'A'; });
+}
+
 UnitStrides findUnitStrides(const Function &F) {
   MapVector<StringRef, SmallVector<const Argument *>> Arrays;
   for (const Argument &Each : F.args())
@@ -57,7 +62,7 @@ UnitStrides findUnitStrides(const Function &F) {
       if (Type.Layout == 'A' ||
           (Type.Layout == 'C' && Stride == Strides.back()) ||
           (Type.Layout == 'F' && Stride == Strides.front()))
-        Found[Stride] = Name;
+        Found[Stride] = {Name, Type.Layout != 'A'};
   }
   return Found;
 }

@@ -16,9 +16,19 @@ namespace jitscope {
 /// The name of the array whose data \p V is, or empty.
 llvm::StringRef findArrayName(const llvm::Value &V);
 
-/// The arguments that hold a stride which may be the size of one element, with
-/// their arrays' names. Empty for a function that is not Numba's.
-using UnitStrides = llvm::DenseMap<const llvm::Value *, llvm::StringRef>;
+/// Whether the function of that symbol takes an array of any layout.
+bool takesAnyLayout(llvm::StringRef Symbol);
+
+struct UnitStride {
+  llvm::StringRef Array;
+  /// The array's type says so. Numba uses the stride all the same when it
+  /// iterates over the array, or indexes a view of it.
+  bool IsCertain = false;
+};
+
+/// The arguments that hold a stride which may be the size of one element. Empty
+/// for a function that is not Numba's.
+using UnitStrides = llvm::DenseMap<const llvm::Value *, UnitStride>;
 UnitStrides findUnitStrides(const llvm::Function &F);
 
 } // namespace jitscope

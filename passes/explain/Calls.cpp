@@ -22,13 +22,20 @@ static StringRef findLibraryCall(const IntrinsicInst &Call) {
                     "exp10", "exp2", "frexp",  "ldexp", "log", "log10", "log2",
                     "pow",   "sin",  "sincos", "sinh",  "tan", "tanh"},
                    Name);
-  return IsCalled || isa<MemIntrinsic>(Call) ? Name : "";
+  // One of a fixed length is nearly always short, and becomes a few moves.
+  const auto *Copy = dyn_cast<MemIntrinsic>(&Call);
+  return IsCalled || (Copy && !isa<Constant>(Copy->getLength())) ? Name : "";
 }
 
 static std::string nameCallee(StringRef Symbol) {
-  return StringRef(demangleWithoutTags(Symbol))
-      .take_until([](char C) { return C == '(' || C == '<'; })
-      .str();
+  std::string Whole = demangleWithoutTags(Symbol);
+  StringRef Name =
+      StringRef(Whole).take_until([](char C) { return C == '(' || C == '<'; });
+  // As in numba::np::arraymath::npy_max::_3clocals_3e::impl.
+  if (Name.starts_with("numba::"))
+    return ("Numba's " + Name.split("::_3clocals").first.rsplit("::").second)
+        .str();
+  return Name.str();
 }
 
 /// Empty if LLVM would inline it now that both functions are optimised.
@@ -63,8 +70,14 @@ static void inspectCall(CallBase &Call, Analyses &Known, LoopFacts &Facts) {
     Facts.add(obstacle::Call, Call);
   } else if (isAllocating(Call)) {
     Facts.add(obstacle::Allocation, Call);
-  } else if (Callee->isDeclaration() || classifyCall(Call) != Work::Own) {
-    Facts.add(obstacle::Call, Call, nameCallee(Callee->getName()));
+  } else if (Work Does = classifyCall(Call);
+             Does != Work::Own || Callee->isDeclaration()) {
+    Facts.add({obstacle::Call, Call.getDebugLoc().get(),
+               nameCallee(Callee->getName()), WorkNames[size_t(Does)]});
+  } else if (Callee->getName().starts_with("_ZN5numba") &&
+             Callee->getName().contains("raise")) {
+    // It only words an error, so inlining it would gain nothing.
+    Facts.add(obstacle::EarlyExit, Call);
   } else {
     Facts.add({obstacle::NotInlined, Call.getDebugLoc().get(),
                nameCallee(Callee->getName()), explainNotInlining(Call, Known),

@@ -37,6 +37,24 @@ static const Instruction *findCheckedDivision(Value *Condition, const Loop &L) {
   return nullptr;
 }
 
+/// The comparison that decides \p Branch. The optimiser may have joined it with
+/// the loop's own test, which is the one that reads no data.
+static const Instruction &findTest(const BranchInst &Branch) {
+  const Instruction *Found = &Branch;
+  SmallVector<Value *> Pending = {Branch.getCondition()};
+  while (!Pending.empty()) {
+    Value *Next = Pending.pop_back_val(), *Left = nullptr, *Right = nullptr;
+    if (match(Next, m_LogicalOp(m_Value(Left), m_Value(Right))))
+      Pending.append({Left, Right});
+    else if (const auto *Test = dyn_cast<CmpInst>(Next);
+             Test && getLine(*Test) &&
+             (Found == &Branch ||
+              any_of(Test->operand_values(), IsaPred<LoadInst>)))
+      Found = Test;
+  }
+  return *Found;
+}
+
 SmallVector<EarlyExit> findEarlyExits(const Loop &L, Analyses &Known,
                                       LoopFacts &Facts) {
   SmallVector<BasicBlock *> Exiting;
@@ -44,23 +62,30 @@ SmallVector<EarlyExit> findEarlyExits(const Loop &L, Analyses &Known,
   auto IsCounted = [&](const BasicBlock *Block) {
     return !isa<SCEVCouldNotCompute>(Known.Evolution.getExitCount(&L, Block));
   };
-  if (none_of(Exiting, IsCounted))
+  const BasicBlock *LastCounted = nullptr;
+  for (const BasicBlock *Block : Exiting)
+    if (IsCounted(Block) &&
+        (!LastCounted || Known.Dominators.dominates(LastCounted, Block)))
+      LastCounted = Block;
+  if (!LastCounted)
     return {};
+  // zip() has an exit for each array. Indexing them instead removes all but
+  // one, so those are no obstacle of their own.
+  bool Iterates = Facts.has(obstacle::HiddenLayout);
 
   SmallVector<EarlyExit> Exits;
   for (BasicBlock *Block : Exiting) {
     auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
-    if (!Branch || IsCounted(Block))
+    if (!Branch || (IsCounted(Block) && (!Iterates || Block == LastCounted)))
       continue;
     Exits.push_back({Branch, L.contains(Branch->getSuccessor(0))});
-    const auto *Test = dyn_cast<CmpInst>(Branch->getCondition());
+    if (IsCounted(Block))
+      continue;
     if (const Instruction *Division =
             findCheckedDivision(Branch->getCondition(), L))
       Facts.add(obstacle::ZeroCheck, *Division);
-    else if (Test && getLine(*Test))
-      Facts.add(obstacle::EarlyExit, *Test);
     else
-      Facts.add(obstacle::EarlyExit, *Branch);
+      Facts.add(obstacle::EarlyExit, findTest(*Branch));
   }
   return Exits;
 }

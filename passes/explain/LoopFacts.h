@@ -21,7 +21,7 @@ struct Obstacle {
   const llvm::DILocation *Where = nullptr;
   /// The array, the callee or the remark that it is about.
   std::string Subject;
-  /// LLVM's own words.
+  /// LLVM's own words. For a call, the kind of work that it does.
   std::string Text;
   /// For a callee that has lines.
   const llvm::DISubprogram *Callee = nullptr;
@@ -46,6 +46,11 @@ struct LoopFacts {
   void add(llvm::StringRef Kind, const llvm::Instruction &At,
            llvm::StringRef Subject = "") {
     add({Kind, At.getDebugLoc().get(), Subject.str()});
+  }
+
+  bool has(llvm::StringRef Kind) const {
+    return llvm::any_of(Obstacles,
+                        [&](const Obstacle &O) { return O.Kind == Kind; });
   }
 
   std::optional<size_t> Parent;

@@ -15,30 +15,44 @@ using namespace llvm;
 
 namespace jitscope {
 
-/// Clang says where a loop starts. Numba does not, but the branch back to the
-/// start has the line of the `for` or the `while`.
+static const DILocation *findLastLine(const BasicBlock &Block) {
+  for (const Instruction &I : reverse(Block))
+    if (I.getDebugLoc() && I.getDebugLoc().getLine())
+      return I.getDebugLoc();
+  return nullptr;
+}
+
+/// Clang says where a loop starts. Numba does not, but of the branches that
+/// leave the loop, the one with the first line is the `for` or the `while`.
 static const DILocation *findStart(const Loop &L) {
   if (const MDNode *Properties = L.getLoopID())
     for (const MDOperand &Each : Properties->operands())
       if (const auto *Start = dyn_cast_if_present<DILocation>(Each.get()))
         return Start;
-  SmallVector<BasicBlock *> Blocks;
-  L.getLoopLatches(Blocks);
-  erase_if(Blocks,
-           [&](const BasicBlock *Latch) { return !L.isLoopExiting(Latch); });
-  append_range(Blocks, L.blocks());
-  for (const BasicBlock *Block : Blocks)
-    for (const Instruction &I : reverse(*Block))
-      if (I.getDebugLoc() && I.getDebugLoc().getLine())
-        return I.getDebugLoc();
-  return nullptr;
+  // A branch in an inlined function comes after all of its caller's.
+  auto Rank = [](const DILocation *At) {
+    unsigned Depth = 0;
+    for (const DILocation *In = At; In; In = In->getInlinedAt())
+      ++Depth;
+    return std::pair(Depth, At->getLine());
+  };
+  const DILocation *First = nullptr;
+  for (const BasicBlock *Block : L.blocks())
+    if (const DILocation *At =
+            L.isLoopExiting(Block) ? findLastLine(*Block) : nullptr;
+        At && (!First || Rank(At) < Rank(First)))
+      First = At;
+  return First ? First : findLastLine(*L.getHeader());
 }
 
 static bool isGather(const Instruction &I) {
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
     return is_contained({Intrinsic::masked_gather, Intrinsic::masked_scatter},
                         Call->getIntrinsicID());
-  // Without such instructions, each address is taken out of a vector.
+  // Without such instructions, a vector is filled from single loads, or each
+  // address is taken out of a vector.
+  if (isa<InsertElementInst>(I))
+    return isa<LoadInst>(I.getOperand(1)) && !isa<Constant>(I.getOperand(0));
   return isa<ExtractElementInst>(I) &&
          (I.getType()->isPointerTy() ||
           any_of(I.users(), IsaPred<GetElementPtrInst>));

@@ -34,6 +34,20 @@ InstructionSet allowReordering(Function &F) {
       Ordered.insert(&I);
       I.setFast(true);
     }
+  // The vectoriser takes one `if (c) sum += x`, and not the chain of them that
+  // unrolling has made. The condition makes no difference to what is legal.
+  for (Instruction &I : instructions(F))
+    if (auto *Choice = dyn_cast<SelectInst>(&I))
+      for (auto [Updated, Kept] :
+           {std::pair(Choice->getTrueValue(), Choice->getFalseValue()),
+            std::pair(Choice->getFalseValue(), Choice->getTrueValue())})
+        if (Ordered.contains(Updated) && Updated->hasOneUse() &&
+            is_contained(cast<User>(Updated)->operands(), Kept)) {
+          Choice->replaceAllUsesWith(Updated);
+          Choice->setOperand(1, PoisonValue::get(I.getType()));
+          Choice->setOperand(2, PoisonValue::get(I.getType()));
+          break;
+        }
   return Ordered;
 }
 
@@ -107,7 +121,9 @@ void askVectoriser(Loop &L, Analyses &Known, const InstructionSet &Ordered,
       std::make_unique<KeepFirstRemark>(Objection));
   bool IsLegal = Legality.canVectorize(/*UseVPlanNativePath=*/false);
   F.getContext().setDiagnosticHandler(std::move(Usual));
-  if (!IsLegal)
+  // This is the last test, and a loop needs those checks only once it is
+  // unrolled.
+  if (!IsLegal && Objection.Subject != "TooManySCEVRunTimeChecks")
     return Facts.add(std::move(Objection));
 
   for (PHINode &Carried : L.getHeader()->phis())

@@ -16,10 +16,12 @@ static bool hasLine(const Instruction &I) {
   return I.getDebugLoc() && I.getDebugLoc().getLine() != 0;
 }
 
+/// An addition is, if each iteration has to wait for the one before.
 static bool mayBeSlow(const Instruction &I) {
   return isa<CallBase>(I) || I.isIntDivRem() ||
-         I.getOpcode() == Instruction::FDiv ||
-         I.getOpcode() == Instruction::FRem;
+         is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FDiv,
+                       Instruction::FRem},
+                      I.getOpcode());
 }
 
 /// Looks for a copy of the function with that name, which may be inlined.

@@ -66,9 +66,33 @@ static bool isCountingReference(const Instruction &I) {
 }
 
 static Work classify(const Instruction &I) {
+  if (const DILocation *At = I.getDebugLoc())
+    if (Tag Given = Tag::fromDiscriminator(At->getDiscriminator());
+        Given.Loop == Tag::FromFrontEnd)
+      return Given.Does;
   if (const auto *Call = dyn_cast<CallBase>(&I))
     return classifyCall(*Call);
   return isCountingReference(I) ? Work::Refcounts : Work::Own;
+}
+
+static bool hasLine(const Instruction &I) {
+  return I.getDebugLoc() && I.getDebugLoc().getLine();
+}
+
+/// A tag needs a line, and the optimiser may have dropped it. \p I then
+/// borrows that of the nearest instruction which always runs before it.
+static const DILocation *borrowLine(const Instruction &I,
+                                    const DominatorTree &Dominators) {
+  for (const Instruction *Before = &I; Before; Before = Before->getPrevNode())
+    if (hasLine(*Before))
+      return Before->getDebugLoc();
+  const DomTreeNode *Block = Dominators.getNode(I.getParent());
+  for (Block = Block ? Block->getIDom() : nullptr; Block;
+       Block = Block->getIDom())
+    for (const Instruction &Before : reverse(*Block->getBlock()))
+      if (hasLine(Before))
+        return Before.getDebugLoc();
+  return nullptr;
 }
 
 static void tagFunction(Function &F) {
@@ -81,10 +105,13 @@ static void tagFunction(Function &F) {
   for (BasicBlock &Block : F) {
     uint32_t Loop = Numbers.lookup(Loops.getLoopFor(&Block));
     for (Instruction &I : Block) {
-      const DILocation *At = I.getDebugLoc();
-      uint32_t Wanted = Tag{classify(I), Loop}.toDiscriminator();
-      if (At && At->getDiscriminator() != Wanted)
-        I.setDebugLoc(At->cloneWithDiscriminator(Wanted));
+      Work Does = classify(I);
+      uint32_t Wanted = Tag{Does, Loop}.toDiscriminator();
+      if (const DILocation *At = Does == Work::Own ? I.getDebugLoc().get()
+                                                   : borrowLine(I, Dominators))
+        I.setDebugLoc(At->getDiscriminator() == Wanted
+                          ? At
+                          : At->cloneWithDiscriminator(Wanted));
     }
   }
 }

@@ -13,14 +13,14 @@ Findings findEarlyExit(Analysis &A) {
   Findings Found;
   for (const LoopCause &Cause : findVectorBlockers(A, obstacle::ZeroCheck))
     Found.push_back(
-        Cause.report("Check for division by zero",
+        Cause.report("Zero-division check",
                      Cause.Loop->IsPython
                          ? "Give the function error_model=\"numpy\". That "
                            "changes the results: dividing by zero then gives "
                            "inf or nan, and raises no ZeroDivisionError."
                          : ForAnyExit));
   for (const LoopCause &Cause : findVectorBlockers(A, obstacle::EarlyExit))
-    Found.push_back(Cause.report("Early exit from a loop", ForAnyExit));
+    Found.push_back(Cause.report("Early exit", ForAnyExit));
   return Found;
 }
 

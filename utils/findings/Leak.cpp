@@ -29,7 +29,7 @@ Findings findLeak(Analysis &A) {
                                     double(Total.Costs.LiveBytes) / Megabyte,
                                     formatCount(Total.Costs.LiveCalls, "call")),
          .Advice = "Unless the program needs all of it, empty the list or "
-                   "dictionary that keeps it. Numba also never frees the "
+                   "dictionary that keeps it. Numba can also lose the "
                    "arrays of a call that raises an exception."});
   }
   return Found;

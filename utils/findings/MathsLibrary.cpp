@@ -12,7 +12,8 @@ Findings findMathsLibrary(Analysis &A) {
         Share.IsPython
             ? "It is called for one number at a time. Work out repeated values "
               "once, before the loop. Or apply NumPy's function to the whole "
-              "array outside jitted code: many have vector versions, whose "
+              "array outside jitted code: for float32, most have vector "
+              "versions, whose "
               "last digits can differ."
             : "It is called for one number at a time. Work out repeated values "
               "once, before the loop."));

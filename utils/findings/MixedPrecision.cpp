@@ -11,7 +11,7 @@ Findings findMixedPrecision(Analysis &A) {
   Findings Found;
   for (const LoopCause &Cause : findSlowdowns(A, obstacle::MixedPrecision))
     Found.push_back(Cause.report(
-        "Float32 widened to 64 bits",
+        "Widened float32",
         absl::StrCat(Cause.Loop->IsPython
                          ? "Python's numbers have 64 bits. Wrap the constants "
                            "and scalars of this statement in np.float32(...)."

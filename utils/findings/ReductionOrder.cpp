@@ -3,8 +3,6 @@
 #include "findings/causes/LoopCauses.h"
 #include "schema/Obstacles.h"
 
-#include "absl/strings/str_cat.h"
-
 namespace jitscope {
 
 Findings findReductionOrder(Analysis &A) {
@@ -12,12 +10,13 @@ Findings findReductionOrder(Analysis &A) {
   for (const LoopCause &Cause : findVectorBlockers(A, obstacle::ReductionOrder))
     Found.push_back(Cause.report(
         "Sum in a fixed order",
-        absl::StrCat(
-            Cause.Loop->IsPython
-                ? "Give the function fastmath={\"reassoc\"}, or fastmath=True."
-                : "Put `#pragma clang fp reassociate(on)` at the start of the "
-                  "loop's body.",
-            " That reorders the arithmetic, so the results can change.")));
+        Cause.Loop->IsPython
+            ? "Give the function fastmath=True. That reorders the arithmetic "
+              "and assumes that there is no inf or nan, so the results can "
+              "change."
+            : "Put `#pragma clang fp reassociate(on)` at the start of the "
+              "loop's body. A sum under an `if` needs -ffast-math. Both "
+              "reorder the arithmetic, so the results can change."));
   return Found;
 }
 

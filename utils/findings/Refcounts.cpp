@@ -7,9 +7,11 @@ namespace jitscope {
 Findings findRefcounts(Analysis &A) {
   Findings Found;
   for (const WorkShare &Share :
-       findWorkShares(A, Work::Refcounts, /*Percent=*/20))
-    // Otherwise the new arrays are the cause, and that has a rule of its own.
-    if (Share.Ns > 2 * Share.MadeOf.getNs(Work::Allocation))
+       findWorkShares(A, Work::Refcounts, /*Percent=*/35))
+    // Otherwise new arrays or containers are the cause, and have their own
+    // rules.
+    if (Share.Ns > 2 * Share.MadeOf.getNs(Work::Allocation) &&
+        Share.Ns > Share.MadeOf.getNs(Work::Containers))
       Found.push_back(
           Share.report("Counting references",
                        "Take each array out of its list, tuple or class once, "

@@ -11,7 +11,7 @@ Findings findStridedAccess(Analysis &A) {
   Findings Found;
   for (const LoopCause &Cause : findSlowdowns(A, obstacle::StridedAccess))
     Found.push_back(Cause.report(
-        "Inner loop steps across rows",
+        "Steps across rows",
         absl::StrCat(
             "Swap the loops, so that the inner one walks ", Cause.nameArrays(),
             " in the order of memory, or store it transposed. Swapping changes "

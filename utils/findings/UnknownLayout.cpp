@@ -16,6 +16,13 @@ Findings findUnknownLayout(Analysis &A) {
                      " contiguous along this loop. In a signature, write [::1] "
                      "for [:], which obliges callers to pass such arrays. "
                      "Without one, pass np.ascontiguousarray(...).")));
+  for (const LoopCause &Cause : findVectorBlockers(A, obstacle::HiddenLayout))
+    Found.push_back(Cause.report(
+        "Hidden layout",
+        absl::StrCat(
+            "Numba forgets that an array is contiguous when it iterates over "
+            "it, and in some views. Loop over a range, and index ",
+            Cause.nameArrays(), " directly.")));
   return Found;
 }
 

@@ -49,8 +49,8 @@ def widen(values, out):
 @njit(fastmath=True)
 def careful_sum(values):
     total = 0.0
-    for value in values:
-        total += value
+    for i in range(len(values)):
+        total += values[i]
     return np.float32(total)
 
 
@@ -58,9 +58,17 @@ def careful_sum(values):
 @njit
 def integer_sum(values):
     total = 0
-    for value in values:
-        total += value
+    for i in range(len(values)):
+        total += values[i]
     return total
+
+
+@case(doubles(), doubles())
+@njit
+def every_fourth(values, out):
+    some = values[::4]
+    for i in range(len(some)):
+        out[i] = some[i]
 
 
 @case(doubles(), doubles())

@@ -49,7 +49,8 @@ def make_pair(x):
 @njit
 def helped(values, out):
     for i in range(len(values)):
-        out[i] = make_pair(values[i]).max()
+        pair = make_pair(values[i])
+        out[i] = pair[0] * pair[1]
 
 
 @njit
@@ -63,7 +64,7 @@ def helped_mended(values, out):
     pair = np.empty(2)
     for i in range(len(values)):
         fill_pair(values[i], pair)
-        out[i] = pair.max()
+        out[i] = pair[0] * pair[1]
 
 
 @case(singles(8, 1000), singles(8, 1000))
@@ -93,6 +94,20 @@ def column(values, out):
 @njit
 def column_mended(values, out):
     for i in range(len(out)):
+        out[i] = values[i] * values[i]
+
+
+@case(singles(), singles())
+@njit
+def iterated(values, out):
+    for i, value in enumerate(values):  # finding: unknown_layout
+        out[i] = value * value
+
+
+@case(singles(), singles())
+@njit
+def iterated_mended(values, out):
+    for i in range(len(values)):
         out[i] = values[i] * values[i]
 
 
@@ -128,6 +143,20 @@ def cube_mended(a, out):
         for j in range(a.shape[1]):
             for k in range(a.shape[2]):
                 out[i, j, k] = 2 * a[i, j, k]
+
+
+@case(doubles(512, 512), doubles(512))
+@njit(fastmath=True)
+def column_sums(grid, out):
+    for j in range(grid.shape[1]):
+        out[j] = grid[:, j].sum()  # finding: strided_access
+
+
+@case(np.asfortranarray(doubles(512, 512)), doubles(512))
+@njit(fastmath=True)
+def column_sums_mended(grid, out):
+    for j in range(grid.shape[1]):
+        out[j] = grid[:, j].sum()
 
 
 @case(doubles(256, 256), doubles(256, 256), doubles(256, 256))

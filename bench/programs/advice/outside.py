@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from cases import SIZE, case, doubles, integers
+from cases import SIZE, case, doubles, integers, singles
 from numba import njit, objmode
 from numba.typed import List
 
@@ -25,13 +25,13 @@ def outer_waves_mended(x, y, out):
             out[i, j] = x[i] * waves[j]
 
 
-@case(doubles())
+@case(singles())
 @njit
 def logarithms(values):
     return np.log(values)  # finding: maths_library
 
 
-@case(doubles())
+@case(singles())
 def logarithms_mended(values):
     return np.log(values)
 
@@ -49,8 +49,8 @@ def collect(values):
 @njit
 def collect_mended(values):
     kept, count = np.empty(len(values)), 0
-    for value in values:
-        kept[count] = value
+    for i in range(len(values)):
+        kept[count] = values[i]
         count += 1
     return len(kept[:count])
 
@@ -94,15 +94,15 @@ def rounded_mended(values, out):
 def pick(first, second, i):
     if i < 0:
         raise IndexError("negative")
-    return first if first[i] > 0 else second
+    return first if first[i] > 0 else second  # finding: refcounts
 
 
 @case(doubles(), doubles())
 @njit
 def picked(first, second):
     count = 0
-    for i in range(SIZE):
-        count += pick(first, second, i)[i] > 1.5  # finding: refcounts
+    for i in range(SIZE):  # may find: refcounts
+        count += pick(first, second, i)[i] > 1.5  # may find: refcounts
     return count
 
 

@@ -9,17 +9,17 @@ from numba import njit, prange
 @njit
 def dot(a, b):
     total = 0.0
-    for x, y in zip(a, b):  # noqa: B905
+    for x, y in zip(a, b):  # finding: unknown_layout  # noqa: B905
         total = x * y + total  # finding: reduction_order
     return total
 
 
 @case(doubles(), doubles())
-@njit(fastmath={"reassoc"})
+@njit(fastmath=True)
 def dot_mended(a, b):
     total = 0.0
-    for x, y in zip(a, b):  # noqa: B905
-        total = x * y + total
+    for i in range(len(a)):
+        total = a[i] * b[i] + total
     return total
 
 
@@ -52,11 +52,28 @@ def builtin_sum(values):
 
 
 @case(doubles())
-@njit(fastmath={"reassoc"})
+@njit(fastmath=True)
 def builtin_sum_mended(values):
+    return values.sum()
+
+
+@case(doubles())
+@njit
+def conditional(values):
     total = 0.0
-    for value in values:
-        total += value
+    for i in range(len(values)):
+        if values[i] > 1.5:
+            total += values[i]  # finding: reduction_order
+    return total
+
+
+@case(doubles())
+@njit(fastmath=True)
+def conditional_mended(values):
+    total = 0.0
+    for i in range(len(values)):
+        if values[i] > 1.5:
+            total += values[i]
     return total
 
 
@@ -71,7 +88,7 @@ def parallel_norms(rows, out):
 
 
 @case(doubles(64, 2000), doubles(64))
-@njit(parallel=True, fastmath={"reassoc"})
+@njit(parallel=True, fastmath=True)
 def parallel_norms_mended(rows, out):
     for row in prange(len(rows)):
         total = 0.0
@@ -83,8 +100,8 @@ def parallel_norms_mended(rows, out):
 @case(singles(), singles())
 @njit
 def reciprocal(values, out):
-    for i, value in enumerate(values):
-        out[i] = np.float32(1) / (value + np.float32(2))  # finding: early_exit
+    for i in range(len(values)):
+        out[i] = np.float32(1) / (values[i] + np.float32(2))  # finding: early_exit
 
 
 @case(singles(), singles())
@@ -112,13 +129,6 @@ def validated_mended(values, out):
         out[i] = values[i] * values[i]
     if is_negative:
         raise ValueError("negative")
-
-
-@case(singles(), singles())
-@njit(boundscheck=True)
-def checked(values, out):
-    for i in range(len(values)):
-        out[i] = values[i] * values[i]
 
 
 @case(singles(), singles())

@@ -16,8 +16,9 @@ bool isWorthReporting(Analysis &A, uint64_t Ns) {
 
 static bool isRemovable(const Obstacle &Found) {
   static constexpr std::string_view Kinds[] = {
-      obstacle::EarlyExit, obstacle::IndexWraparound, obstacle::ReductionOrder,
-      obstacle::UnknownLayout, obstacle::ZeroCheck};
+      obstacle::EarlyExit,       obstacle::HiddenLayout,
+      obstacle::IndexWraparound, obstacle::ReductionOrder,
+      obstacle::UnknownLayout,   obstacle::ZeroCheck};
   return std::ranges::count(Kinds, Found.Kind) > 0;
 }
 
@@ -57,22 +58,18 @@ static void addVersion(LoopCause &Cause, const LoopVersion &Version,
     Cause.Ns += Version.MadeOf.getNs(Work::Own);
 }
 
-/// Gathers are what the vectoriser makes of these, if it does not give up.
-static bool leadsToGathers(std::string_view Kind) {
-  return Kind == obstacle::IndexWraparound || Kind == obstacle::StridedAccess ||
-         Kind == obstacle::UnknownLayout;
-}
-
 template <typename FilterT>
 static LoopCause gather(const SourceLoop &Loop, std::string_view Kind,
                         FilterT Counts) {
   LoopCause Cause{&Loop};
+  uint64_t ElsewhereNs = 0;
   for (const LoopVersion &Version : Loop.Versions)
     if (hasObstacle(*Version.Compiled, Kind) && Counts(Version))
       addVersion(Cause, Version, Kind);
-  for (const LoopVersion &Version : Loop.Versions)
-    if (Cause.Worst && Version.Compiled->HasGathers && leadsToGathers(Kind))
-      Cause.Ns += Version.MadeOf.getNs(Work::Own);
+    else if (showsItself(Kind, *Version.Compiled))
+      ElsewhereNs += Version.MadeOf.getNs(Work::Own);
+  if (Cause.Worst)
+    Cause.Ns += ElsewhereNs;
   return Cause;
 }
 
@@ -87,11 +84,23 @@ static bool runsLong(const LoopCause &Cause) {
   return ShortNs + AroundNs <= Cause.Ns / 3 * 2;
 }
 
+static bool matters(Analysis &A, const LoopCause &Cause) {
+  if (!isWorthReporting(A, Cause.Ns) || !runsLong(Cause))
+    return false;
+  // Nobody would notice a change to a small part of a minor function.
+  uint64_t FunctionNs = 0;
+  for (const SourceLoop &Each : A.getLoops())
+    if (Each.describe().Name == Cause.Loop->describe().Name)
+      FunctionNs += Each.Time.SampledNs;
+  return Cause.Ns >=
+         std::min(FunctionNs / 4, A.getWallTime().getJittedNs() / 25);
+}
+
 std::vector<LoopCause> findVectorBlockers(Analysis &A, std::string_view Kind) {
   std::vector<LoopCause> Found;
   for (const SourceLoop &Loop : A.getLoops())
     if (LoopCause Cause = gather(Loop, Kind, couldBeVectorised);
-        isWorthReporting(A, Cause.Ns) && runsLong(Cause))
+        matters(A, Cause))
       Found.push_back(std::move(Cause));
   return Found;
 }
@@ -103,8 +112,7 @@ std::vector<LoopCause> findSlowdowns(Analysis &A, std::string_view Kind) {
         gather(Loop, Kind, [](const LoopVersion &) { return true; });
     Cause.Others.clear();
     // Beside a call of the maths library, say, it would make little difference.
-    if (isWorthReporting(A, Cause.Ns) && Cause.Ns >= Loop.Time.SampledNs / 2 &&
-        runsLong(Cause))
+    if (matters(A, Cause) && Cause.Ns >= Loop.Time.SampledNs / 2)
       Found.push_back(std::move(Cause));
   }
   return Found;
@@ -116,6 +124,14 @@ std::string LoopCause::nameArrays() const {
              : absl::StrCat("`", absl::StrJoin(Arrays, "` and `"), "`");
 }
 
+/// What the samples found running.
+static const char *describeCode(const SourceLoop &Loop) {
+  const CompiledLoop &Slowest = Loop.describe();
+  if (!Slowest.IsVector)
+    return " in scalar code";
+  return Slowest.HasGathers ? " in gathers" : " in vector code";
+}
+
 Finding LoopCause::report(std::string_view Problem, std::string Advice) const {
   const CompiledLoop &Whole = Loop->describe();
   Finding Result{.Name = Worst->Line ? Worst->Within : Whole.Name,
@@ -125,8 +141,7 @@ Finding LoopCause::report(std::string_view Problem, std::string Advice) const {
                  .Line = Worst->Line ? Worst->Line : Whole.Line};
   Result.Problem = absl::StrCat(
       std::string(Problem), " in ", shortenName(Result.Name), ", line ",
-      Result.Line, ": ", formatDuration(Ns), ", ",
-      formatShare(Loop->VectorSamples, Loop->Time.Samples), " in vector code");
+      Result.Line, ": ", formatDuration(Ns), describeCode(*Loop));
   if (!Others.empty())
     absl::StrAppend(&Result.Advice,
                     " That alone will not vectorise the loop, as ",

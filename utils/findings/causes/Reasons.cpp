@@ -12,6 +12,14 @@ bool hasObstacle(const CompiledLoop &Loop, std::string_view Kind) {
   return std::ranges::count(Loop.Obstacles, Kind, &Obstacle::Kind) > 0;
 }
 
+bool showsItself(std::string_view Kind, const CompiledLoop &In) {
+  if (Kind == obstacle::StridedAccess)
+    return In.HasGathers || hasObstacle(In, obstacle::Scattered);
+  return In.HasGathers &&
+         (Kind == obstacle::HiddenLayout || Kind == obstacle::IndexWraparound ||
+          Kind == obstacle::UnknownLayout);
+}
+
 static std::string translateRemark(const Obstacle &Remark) {
   static const std::map<std::string_view, const char *> Known = {
       {"NonReductionValueUsedOutsideLoop",
@@ -30,6 +38,24 @@ static std::string translateRemark(const Obstacle &Remark) {
   auto Found = Known.find(Remark.Name);
   return Found == Known.end() ? absl::StrCat("LLVM says \"", Remark.Text, "\"")
                               : Found->second;
+}
+
+/// Null where the callee's name says more.
+static const char *describeWork(Work Does) {
+  switch (Does) {
+  case Work::Containers:
+    return "it uses a typed container";
+  case Work::ObjectMode:
+    return "it runs Python";
+  case Work::Refcounts:
+    return "it counts references";
+  default:
+    return nullptr;
+  }
+}
+
+static std::string nameArray(const Obstacle &Found) {
+  return Found.Name.empty() ? "an array" : absl::StrCat("`", Found.Name, "`");
 }
 
 std::string describeObstacle(const Obstacle &Found) {
@@ -53,7 +79,13 @@ std::string describeObstacle(const Obstacle &Found) {
   if (auto Words = Fixed.find(Found.Kind); Words != Fixed.end())
     return Words->second;
   if (Found.Kind == obstacle::UnknownLayout)
-    return absl::StrCat("`", Found.Name, "` is not known to be contiguous");
+    return absl::StrCat(nameArray(Found), " is not known to be contiguous");
+  if (Found.Kind == obstacle::HiddenLayout)
+    return absl::StrCat("iterating over ", nameArray(Found),
+                        ", or a view of it, hides that it is contiguous");
+  if (Found.Kind == obstacle::Call)
+    if (const char *Words = describeWork(parseWork(Found.Text)))
+      return Words;
   if (Found.Kind == obstacle::Call || Found.Kind == obstacle::NotInlined)
     return absl::StrCat("it calls ",
                         Found.Name.empty() ? "through a pointer" : Found.Name);
@@ -65,15 +97,19 @@ static void addOnce(std::vector<std::string> &Clauses, std::string Clause) {
     Clauses.push_back(std::move(Clause));
 }
 
-/// Whether another obstacle says the same in better words.
+/// Whether it may only follow from another obstacle, or matters little beside
+/// it.
 static bool isImplied(const Obstacle &Found, const CompiledLoop &In) {
-  bool Allocates = hasObstacle(In, obstacle::Allocation);
-  if (Found.Kind == obstacle::Remark)
-    return Allocates || hasObstacle(In, obstacle::Call) ||
-           hasObstacle(In, obstacle::NotInlined);
-  if (Found.Kind == obstacle::Scattered)
-    return Allocates || hasObstacle(In, obstacle::StridedAccess);
-  return Allocates && Found.Kind != obstacle::Allocation;
+  auto IsCall = [](const Obstacle &Each) {
+    return Each.Kind == obstacle::Call || Each.Kind == obstacle::NotInlined;
+  };
+  if (hasObstacle(In, obstacle::Allocation))
+    return Found.Kind != obstacle::Allocation;
+  if (std::ranges::any_of(In.Obstacles, IsCall))
+    return !IsCall(Found);
+  if (hasObstacle(In, obstacle::StridedAccess))
+    return Found.Kind == obstacle::Remark || Found.Kind == obstacle::Scattered;
+  return Found.Kind == obstacle::Remark && hasObstacle(In, obstacle::Scattered);
 }
 
 static std::vector<std::string> describeVersion(const LoopVersion &Version) {
@@ -85,19 +121,6 @@ static std::vector<std::string> describeVersion(const LoopVersion &Version) {
   for (const Obstacle &Each : Compiled.Obstacles)
     if (!isImplied(Each, Compiled))
       addOnce(Clauses, describeObstacle(Each));
-  return Clauses;
-}
-
-/// Only the scalar version shows how the addresses are worked out.
-static std::vector<std::string> describeGathers(const SourceLoop &Loop) {
-  std::vector<std::string> Clauses = {
-      "its vectors are loaded or stored one element at a time"};
-  for (const LoopVersion &Version : Loop.Versions)
-    for (const Obstacle &Each : Version.Compiled->Obstacles)
-      if (Each.Kind == obstacle::IndexWraparound ||
-          Each.Kind == obstacle::StridedAccess ||
-          Each.Kind == obstacle::UnknownLayout)
-        addOnce(Clauses, describeObstacle(Each));
   return Clauses;
 }
 
@@ -123,9 +146,18 @@ std::string explainLoop(const SourceLoop &Loop) {
   const LoopVersion &Version =
       Ran == Loop.Versions.end() ? Loop.Versions.front() : *Ran;
 
-  std::vector<std::string> Clauses = Version.Compiled->HasGathers
-                                         ? describeGathers(Loop)
-                                         : std::vector<std::string>();
+  std::vector<std::string> Clauses;
+  if (Version.Compiled->HasGathers)
+    Clauses.emplace_back(
+        "its vectors are loaded or stored one element at a time");
+  // Another version may show better how the addresses are worked out.
+  for (const LoopVersion &Other : Loop.Versions)
+    for (const Obstacle &Each : Other.Compiled->Obstacles)
+      if (&Other != &Version && showsItself(Each.Kind, *Version.Compiled))
+        addOnce(Clauses, describeObstacle(Each));
+  // Such a clause says more than that the accesses are scattered.
+  if (!Clauses.empty() && hasObstacle(*Version.Compiled, obstacle::Scattered))
+    return absl::StrJoin(Clauses, "; ");
   for (std::string &Clause : describeVersion(Version))
     addOnce(Clauses, std::move(Clause));
   if (Clauses.empty() && !Version.Compiled->IsVector)

@@ -18,6 +18,11 @@ std::string listNotInlined(const SourceLoop &Loop);
 
 bool hasObstacle(const CompiledLoop &Loop, std::string_view Kind);
 
+/// Whether an obstacle that one version of a loop has accounts for what is
+/// wrong
+/// \p In another, where vectorising or unrolling has made it hard to see.
+bool showsItself(std::string_view Kind, const CompiledLoop &In);
+
 } // namespace jitscope
 
 #endif

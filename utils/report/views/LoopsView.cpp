@@ -3,10 +3,22 @@
 #include "findings/causes/Reasons.h"
 #include "report/Columns.h"
 #include "report/ForPeople.h"
+#include "schema/Obstacles.h"
 
 #include <cmath>
+#include <set>
 
 namespace jitscope {
+
+/// Such a loop may be hot, and have no sample of its own.
+static bool callsAnyOf(const SourceLoop &Loop,
+                       const std::set<std::string> &Names) {
+  for (const LoopVersion &Version : Loop.Versions)
+    for (const Obstacle &Each : Version.Compiled->Obstacles)
+      if (Each.Kind == obstacle::NotInlined && Names.contains(Each.Name))
+        return true;
+  return false;
+}
 
 static Table makeLoopsTable(Analysis &A) {
   auto FormatTime = [](const RowView &R) {
@@ -32,14 +44,18 @@ static Table makeLoopsTable(Analysis &A) {
                      makeLocationColumn(),
                      makeNameColumn(),
                      makeMadeOfColumn()}};
+  std::set<std::string> Sampled;
+  for (const SampledCode &Code : A.getAssembly())
+    Sampled.insert(Code.Of->Name);
   for (const SourceLoop &Loop : A.getLoops()) {
     const Evidence &Time = Loop.Time;
-    if (!Time.Samples)
+    if (!Time.Samples && !callsAnyOf(Loop, Sampled))
       continue;
     const CompiledLoop &At = Loop.describe();
     T.Rows.push_back({{At.Name, At.Signature, At.File, At.Line, Time.SampledNs,
                        Time.Samples, true, Time.isThin(Time.SampledNs),
-                       double(Loop.VectorSamples) / double(Time.Samples),
+                       double(Loop.VectorSamples) /
+                           double(std::max<uint64_t>(Time.Samples, 1)),
                        orNull(explainLoop(Loop)), orNull(listNotInlined(Loop)),
                        makeMadeOfCell(Loop.MadeOf, Time.SampledNs)}});
   }

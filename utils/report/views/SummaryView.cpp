@@ -19,6 +19,7 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 namespace jitscope {
 
@@ -143,8 +144,11 @@ static std::vector<std::string> summariseFindings(Analysis &A,
   std::vector<Finding> Found = findCosts(A);
   std::vector<std::string> Lines;
   for (size_t I = 0; I < std::min(Found.size(), MaxShown); ++I) {
-    Lines.push_back(Colours.paint(
-        Style::Yellow, "* " + escapeControls(Found[I].Problem) + "."));
+    const char *Bullet = "* ";
+    for (const std::string &Line :
+         wrapWords(escapeControls(Found[I].Problem) + ".", ScreenWidth - 2))
+      Lines.push_back(
+          Colours.paint(Style::Yellow, std::exchange(Bullet, "  ") + Line));
     for (const std::string &Line :
          wrapWords(escapeControls(Found[I].Advice), ScreenWidth - 2))
       Lines.push_back("  " + Line);

@@ -41,8 +41,8 @@ KERNELS = """
     @njit(cache=True)
     def ordered(values):
         total = 0.0
-        for value in values:  # ordered
-            total += value * value
+        for i in range(len(values)):  # ordered
+            total += values[i] ** 2
         return total
 
     @njit(fastmath=True, cache=True)
@@ -92,8 +92,8 @@ def test_loops_and_assembly_agree_with_numba_and_come_from_the_profile_alone(her
     compiled = re.findall(r"^\t([a-z]\w*)", by_numba.split(".Lfunc_end0")[0], re.M)
     decoded = [row["instruction"].split()[0] for row in code]
     assert [each for each in decoded if "nop" not in each] == compiled
-    assert sum(row["samples"] for row in code if row["line"] == find_line("total += value *")) > 0
-    assert "total += value * value" in here.jitscope("report", "--view=assembly").stdout
+    assert sum(row["samples"] for row in code if row["line"] == find_line("** 2")) > 0
+    assert "total += values[i] ** 2" in here.jitscope("report", "--view=assembly").stdout
 
 
 def test_self_time_is_divided_by_the_kind_of_work(here):
@@ -168,9 +168,9 @@ def test_the_page_shows_it_beside_the_source(here):
     with open_page(here.path / "page.html") as (page, troubles):
         page.get_by_role("tab", name="Source").click()
         text = page.locator("#view").inner_text()
-        assert re.search(r"# ordered.*0% in vector code.*value \* value.*fastmath", text, re.S)
+        assert re.search(r"# ordered.*0% in vector code.*\*\* 2.*fastmath", text, re.S)
         page.get_by_role("tab", name="Assembly").click()
         hottest = max(here.rows("assembly"), key=lambda row: row["samples"])
         page.get_by_text(hottest["instruction"]).first.wait_for()
-        assert "total += value * value" in page.locator("#view").inner_text()
+        assert "total += values[i] ** 2" in page.locator("#view").inner_text()
         assert not troubles

@@ -23,9 +23,7 @@ KERNELS = """
     @njit
     def fails(n):
         values = np.ones(n)
-        if values.sum() > 0:
-            raise ValueError
-        return values[0]
+        return n / (values[0] - 1) + values.sum()
 
     @njit(parallel=True)
     def in_parallel(out):
@@ -49,7 +47,7 @@ def test_what_is_kept_is_live_and_what_grows_with_the_calls_is_a_leak(here):
         hoard(store), churn(), make(1000), in_parallel(np.empty(100))
         try:
             fails(10_000)
-        except ValueError:
+        except ZeroDivisionError:
             pass
     """
     here.profile(KERNELS + script, "--allocations")

@@ -15,13 +15,13 @@ from numba.core.debuginfo import DIBuilder, DummyDIBuilder
 
 from jitscope._ffi.function import INTERNAL, Function, encode
 from jitscope._hosts.numba import compilations, contents, targets
-from jitscope._hosts.numba.lines import sources
+from jitscope._hosts.numba.lines import sources, tags
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, settings
 
 # JITSCOPE_LABEL_SEPARATOR in bridge.h.
 _SEPARATOR = "\x1f"
-_SLOW_OPERATIONS = ("call", "fdiv", "frem", "sdiv", "srem", "udiv", "urem")
+_SLOW_OPERATIONS = ("call", "fadd", "fsub", "fdiv", "frem", "sdiv", "srem", "udiv", "urem")
 
 
 class _Place(NamedTuple):
@@ -171,11 +171,18 @@ class _LineTable(DummyDIBuilder):  # type: ignore[misc]
 
     def _get_location(self, place: _Place) -> Any:
         if place not in self._locations:
-            fields = {"line": place.line, "column": 1, "scope": self._get_scope(place.function)}
-            if place.caller:
-                fields["inlinedAt"] = self._get_location(place.caller)
-            self._locations[place] = self._lowering.module.add_debug_info("DILocation", fields)
+            self._locations[place] = self._make_location(place)
         return self._locations[place]
+
+    def _make_location(self, place: _Place, tag: int = 0) -> Any:
+        add, scope = self._lowering.module.add_debug_info, self._get_scope(place.function)
+        if tag:
+            file = dict(scope.operands)["file"]
+            scope = add("DILexicalBlockFile", {"scope": scope, "file": file, "discriminator": tag})
+        fields = {"line": place.line, "column": 1, "scope": scope}
+        if place.caller:
+            fields["inlinedAt"] = self._get_location(place.caller)
+        return add("DILocation", fields)
 
     def mark_subprogram(self, function: Any, *args: Any, **kwargs: Any) -> None:
         # A generator is several functions, which cannot share a subprogram.
@@ -194,12 +201,16 @@ class _LineTable(DummyDIBuilder):  # type: ignore[misc]
         """The optimiser drops some lines, but keeps annotations: see LostLines.h."""
         places = {id(location): place for place, location in self._locations.items()}
         module = self._lowering.module
-        for block in self._lowering.function.blocks:
-            for instruction in block.instructions:
-                place = places.get(id(instruction.metadata.get("dbg")))
-                if place and instruction.opname in _SLOW_OPERATIONS:
-                    note = module.add_metadata([_make_label(place.function, place.line)])
-                    instruction.set_metadata("annotation", note)
+        code = [each for block in self._lowering.function.blocks for each in block.instructions]
+        tags.give_lines_to_refcounts(code)
+        for instruction in code:
+            place = places.get(id(instruction.metadata.get("dbg")))
+            if place and instruction.opname in _SLOW_OPERATIONS:
+                note = module.add_metadata([_make_label(place.function, place.line)])
+                instruction.set_metadata("annotation", note)
+        for call in tags.find_container_calls(code):
+            if place := places.get(id(call.metadata.get("dbg"))):
+                call.set_metadata("dbg", self._make_location(place, tags.CONTAINERS))
 
 
 class _LineTableWithVariables(_LineTable):
