@@ -44,6 +44,13 @@ static DebugLoc readAnnotation(const Instruction &I) {
   unsigned Line = 0;
   if (!to_integer(Digits, Line, 10))
     return {};
+  // One that was moved out of a branch has the line of the condition.
+  if (const DILocation *Has = hasLine(I) ? I.getDebugLoc().get() : nullptr)
+    return Has->getLine() == Line ||
+                   Has->getScope()->getSubprogram()->getName() != Label
+               ? Has
+               : DILocation::get(I.getContext(), Line, 0, Has->getScope(),
+                                 Has->getInlinedAt());
   const DILocation *Copy = findCopy(*I.getParent(), Label);
   if (!Copy)
     Copy = findCopy(instructions(*I.getFunction()), Label);
@@ -65,11 +72,11 @@ void restoreLostLines(Module &M) {
     if (!F.getSubprogram())
       continue;
     for (Instruction &I : instructions(F)) {
-      if (hasLine(I) || !mayBeSlow(I))
+      if (!mayBeSlow(I))
         continue;
       if (DebugLoc Noted = readAnnotation(I))
         I.setDebugLoc(Noted);
-      else if (DebugLoc Used = findLineOfUser(I))
+      else if (DebugLoc Used = hasLine(I) ? DebugLoc() : findLineOfUser(I))
         I.setDebugLoc(Used);
     }
   }

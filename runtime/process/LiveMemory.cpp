@@ -22,7 +22,15 @@ struct Owner {
 /// Parallel loops allocate on all their threads, so each address has one of
 /// many locks.
 struct alignas(64) Shard {
+  void settle() {
+    if (Newest)
+      Owners.insert_or_assign(std::exchange(Newest, nullptr), OfNewest);
+  }
+
   std::mutex Mutex;
+  /// Most memory is freed again at once, and never has to enter the table.
+  void *Newest = nullptr;
+  Owner OfNewest;
   std::unordered_map<void *, Owner> Owners;
 };
 
@@ -42,13 +50,17 @@ static Shard &getShard(void *Memory) {
 }
 
 static void remember(void *Memory, Owner Of) {
-  if (Memory && Of.Requester)
+  if (!Memory || !Of.Requester)
+    return;
+  Shard &Part = getShard(Memory);
+  std::scoped_lock Lock(Part.Mutex);
+  if (Part.Newest)
     guarded([&] {
-      Shard &Part = getShard(Memory);
-      std::scoped_lock Lock(Part.Mutex);
-      Part.Owners.insert_or_assign(Memory, Of);
+      Part.settle();
       return 0;
     });
+  Part.Newest = Memory;
+  Part.OfNewest = Of;
 }
 
 /// This must come before the memory is freed, as another thread may then get
@@ -56,6 +68,10 @@ static void remember(void *Memory, Owner Of) {
 static Owner release(void *Memory) {
   Shard &Part = getShard(Memory);
   std::scoped_lock Lock(Part.Mutex);
+  if (Memory && Memory == Part.Newest) {
+    Part.Newest = nullptr;
+    return Part.OfNewest;
+  }
   auto Entry = Part.Owners.extract(Memory);
   return Entry ? Entry.mapped() : Owner();
 }
@@ -137,6 +153,7 @@ void tallyLiveMemory() {
   std::map<Node *, Tally> Tallies;
   for (Shard &Part : Watched->Shards) {
     std::scoped_lock Lock(Part.Mutex);
+    Part.settle();
     for (const auto &[Memory, Of] : Part.Owners) {
       Tally &Sum = Tallies[Of.Requester];
       Sum.Bytes += Of.Bytes;
@@ -156,6 +173,7 @@ void tallyLiveMemory() {
 void forgetLiveMemory() {
   for (Shard &Part : Watched->Shards) {
     std::scoped_lock Lock(Part.Mutex);
+    Part.Newest = nullptr;
     Part.Owners.clear();
   }
   std::scoped_lock Lock(Process::get().Mutex);

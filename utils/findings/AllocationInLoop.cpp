@@ -84,11 +84,15 @@ static void addCallees(Analysis &A, Findings &Found) {
 
 Findings findAllocationInLoop(Analysis &A) {
   Findings Found;
+  // Each signature has a loop of its own, and one finding is enough for all.
+  std::set<Position> Reported;
   for (const SourceLoop &Loop : A.getLoops()) {
     uint64_t Ns = getCostNs(Loop.MadeOf);
     if (!isLargePart(A, Ns, Loop.TotalNs))
       continue;
     Obstacle Request = findRequest(Loop);
+    if (!Reported.emplace(Request.File, Request.Line).second)
+      continue;
     Found.push_back(
         report(Request.Within, {Request.File, Request.Line}, Ns, Loop.TotalNs,
                Loop.IsPython

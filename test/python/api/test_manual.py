@@ -23,9 +23,14 @@ def run_commands(here, page):
 
 
 def test_the_tutorial_finds_what_it_says_and_ends_faster(here):
-    shown = "\n".join(run_commands(here, "tutorial.md"))
+    slow, better, fast, *rest = run_commands(here, "tutorial.md")
+    assert "cache=True" in slow
+    assert "Allocation in a loop in nearest, line 11" in slow
+    [left] = re.findall(r"^\* .*", better, re.M)
+    assert "Python called nearest" in left
+    assert not re.search(r"^\* ", fast, re.M)
+    shown = "\n".join([slow, better, fast, *rest])
     assert "centres: layout strided -> C-contiguous" in shown
-    assert shown.count("Python called nearest") == 1
     assert re.search(r"faster .*nearest", shown)
     assert len(set(re.findall(r"^inertia .*", shown, re.M))) == 1
     assert "passed" in shown
@@ -34,6 +39,7 @@ def test_the_tutorial_finds_what_it_says_and_ends_faster(here):
 @pytest.mark.parametrize(
     ("page", "program"),
     [
+        ("explain.md", "nested_delays.py"),
         ("exports.md", "nested_delays.py"),
         ("jax.md", "jax_steps.py"),
         ("lines.md", "nested_delays.py"),

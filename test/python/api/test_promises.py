@@ -52,7 +52,9 @@ def list_command(here):
 
     yield from (f"command: export --to {each}" for each in list_choices("export", "--to=?"))
     for view in list_choices("report", "--view=?"):
-        yield from (f"json: {view}.{field}" for field in read(here, "version-1", view)["rows"][0])
+        # The fuzzer's seed has every kind of record, also those that came after version 1.
+        rows = read(here, "version-1", view) or read_rows(here, ROOT / "test/fuzz/seed.jsonl", view)
+        yield from (f"json: {view}.{field}" for field in rows[0])
     rules = (ROOT / "utils/findings/Rules.def").read_text()
     yield from (f"json: findings.kind {kind}" for kind in re.findall(r'^RULE.*"(.*)"', rules, re.M))
     both = [FIXTURES / "version-1.jitscope"] * 2
@@ -61,8 +63,11 @@ def list_command(here):
 
 
 def read(here, fixture, view):
-    path = FIXTURES / f"{fixture}.jitscope"
-    return json.loads(here.jitscope("report", path, "--view", view, "--format=json").stdout)
+    return read_rows(here, FIXTURES / f"{fixture}.jitscope", view)
+
+
+def read_rows(here, path, view):
+    return json.loads(here.jitscope("report", path, "--view", view, "--format=json").stdout)["rows"]
 
 
 def test_the_public_surface_is_the_one_listed(here):
@@ -76,7 +81,7 @@ def test_the_public_surface_is_the_one_listed(here):
 @pytest.mark.parametrize("fixture", [path.stem for path in FIXTURES.glob("*.jitscope")])
 def test_each_format_version_opens_whole(here, fixture):
     for view, rows in json.loads((FIXTURES / f"{fixture}.json").read_text()).items():
-        found = read(here, fixture, view)["rows"]
+        found = read(here, fixture, view)
         assert [{field: row[field] for field in rows[0]} for row in found] == rows
 
 

@@ -14,6 +14,16 @@ bool isWorthReporting(Analysis &A, uint64_t Ns) {
   return Ns >= std::max(20 * Millisecond, A.getWallTime().getJittedNs() / 200);
 }
 
+/// Each signature has a loop of its own, and one finding is enough for all.
+static void addIfNew(std::vector<LoopCause> &Found, LoopCause Cause) {
+  const CompiledLoop &New = Cause.Loop->describe();
+  if (std::ranges::none_of(Found, [&](const LoopCause &Each) {
+        const CompiledLoop &Known = Each.Loop->describe();
+        return Known.Line == New.Line && Known.File == New.File;
+      }))
+    Found.push_back(std::move(Cause));
+}
+
 static bool isRemovable(const Obstacle &Found) {
   static constexpr std::string_view Kinds[] = {
       obstacle::EarlyExit,       obstacle::HiddenLayout,
@@ -101,7 +111,7 @@ std::vector<LoopCause> findVectorBlockers(Analysis &A, std::string_view Kind) {
   for (const SourceLoop &Loop : A.getLoops())
     if (LoopCause Cause = gather(Loop, Kind, couldBeVectorised);
         matters(A, Cause))
-      Found.push_back(std::move(Cause));
+      addIfNew(Found, std::move(Cause));
   return Found;
 }
 
@@ -113,7 +123,7 @@ std::vector<LoopCause> findSlowdowns(Analysis &A, std::string_view Kind) {
     Cause.Others.clear();
     // Beside a call of the maths library, say, it would make little difference.
     if (matters(A, Cause) && Cause.Ns >= Loop.Time.SampledNs / 2)
-      Found.push_back(std::move(Cause));
+      addIfNew(Found, std::move(Cause));
   }
   return Found;
 }

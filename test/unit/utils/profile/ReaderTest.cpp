@@ -63,6 +63,21 @@ TEST(Reader, NamesWhatIsWrongWithARecord) {
               "the profile is damaged at line 7: " + Why);
 }
 
+TEST(Reader, NamesWhatIsWrongWithMachineCode) {
+  const std::string Code = R"({"type":"code"})"
+                           "\n";
+  for (const auto &[Line, Why] : std::map<std::string, std::string>{
+           {R"({"type":"obstacle"})", "it comes before any loop"},
+           {R"({"type":"loop","parent":0})",
+            "'parent' refers to no earlier record"},
+           {R"({"type":"instruction","loop":0})",
+            "'loop' refers to no earlier record"},
+           {R"({"type":"place","id":0,"function":0,"code":1})",
+            "'code' refers to no earlier record"}})
+    EXPECT_EQ(getError(withRecords(Code + Line + "\n")),
+              "the profile is damaged at line 8: " + Why);
+}
+
 TEST(Reader, NoticesACutAnywhere) {
   std::string Whole = withRecords("");
   for (size_t Size = strlen(Header); Size + 1 < Whole.size(); ++Size)
