@@ -68,13 +68,17 @@ static bool skipsElements(const Stream &Of, ArrayRef<Stream> All) {
 
 /// How far \p Address moves in one iteration of \p Outer. Null if it stays.
 static const SCEV *findStep(const SCEV *Address, const Loop &Outer) {
-  if (const auto *Steps = dyn_cast<SCEVAddRecExpr>(Address))
-    return Steps->getLoop() == &Outer ? Steps->getOperand(1)
-                                      : findStep(Steps->getStart(), Outer);
-  if (const auto *Sum = dyn_cast<SCEVAddExpr>(Address))
-    for (const SCEV *Term : Sum->operands())
-      if (const SCEV *Step = findStep(Term, Outer))
-        return Step;
+  SmallVector<const SCEV *> Terms = {Address};
+  while (!Terms.empty()) {
+    const SCEV *Term = Terms.pop_back_val();
+    if (const auto *Steps = dyn_cast<SCEVAddRecExpr>(Term)) {
+      if (Steps->getLoop() == &Outer)
+        return Steps->getOperand(1);
+      Terms.push_back(Steps->getStart());
+    } else if (isa<SCEVAddExpr>(Term)) {
+      append_range(Terms, Term->operands());
+    }
+  }
   return nullptr;
 }
 

@@ -20,13 +20,23 @@ static unsigned getLine(const Instruction &I) {
   return I.getDebugLoc() ? I.getDebugLoc().getLine() : 0;
 }
 
-/// Numba compares each divisor with zero, on the line of the division.
-static const Instruction *findCheckedDivision(Value *Condition, const Loop &L) {
-  Value *Left = nullptr, *Right = nullptr;
-  if (match(Condition, m_LogicalOp(m_Value(Left), m_Value(Right)))) {
-    const Instruction *Division = findCheckedDivision(Left, L);
-    return Division && findCheckedDivision(Right, L) ? Division : nullptr;
+/// The optimiser may have joined several conditions in one branch.
+static SmallVector<const Value *> listConditions(const BranchInst &Branch) {
+  SmallVector<const Value *> Conditions;
+  SmallVector<Value *> Pending = {Branch.getCondition()};
+  while (!Pending.empty()) {
+    Value *Next = Pending.pop_back_val(), *Left = nullptr, *Right = nullptr;
+    if (match(Next, m_LogicalOp(m_Value(Left), m_Value(Right))))
+      Pending.append({Left, Right});
+    else
+      Conditions.push_back(Next);
   }
+  return Conditions;
+}
+
+/// Numba compares each divisor with zero, on the line of the division.
+static const Instruction *findCheckedDivision(const Value *Condition,
+                                              const Loop &L) {
   const auto *Test = dyn_cast<CmpInst>(Condition);
   if (!Test || !match(Test->getOperand(1), m_Zero()))
     return nullptr;
@@ -37,22 +47,28 @@ static const Instruction *findCheckedDivision(Value *Condition, const Loop &L) {
   return nullptr;
 }
 
-/// The comparison that decides \p Branch. The optimiser may have joined it with
-/// the loop's own test, which is the one that reads no data.
-static const Instruction &findTest(const BranchInst &Branch) {
-  const Instruction *Found = &Branch;
-  SmallVector<Value *> Pending = {Branch.getCondition()};
-  while (!Pending.empty()) {
-    Value *Next = Pending.pop_back_val(), *Left = nullptr, *Right = nullptr;
-    if (match(Next, m_LogicalOp(m_Value(Left), m_Value(Right))))
-      Pending.append({Left, Right});
-    else if (const auto *Test = dyn_cast<CmpInst>(Next);
-             Test && getLine(*Test) &&
-             (Found == &Branch ||
-              any_of(Test->operand_values(), IsaPred<LoadInst>)))
-      Found = Test;
+static void addExit(const BranchInst &Branch, const Loop &L, Analyses &Known,
+                    LoopFacts &Facts) {
+  bool IsNamed = false;
+  for (const Value *Condition : listConditions(Branch)) {
+    const auto *Test = dyn_cast<CmpInst>(Condition);
+    auto IsCounter = [&](Value *V) {
+      return Known.Evolution.isSCEVable(V->getType()) &&
+             Known.Evolution.hasComputableLoopEvolution(
+                 Known.Evolution.getSCEV(V), &L);
+    };
+    if (const Instruction *Division = findCheckedDivision(Condition, L))
+      Facts.add(obstacle::ZeroCheck, *Division);
+    else if (Test &&
+             (IsCounter(Test->getOperand(0)) || IsCounter(Test->getOperand(1))))
+      continue;
+    else
+      Facts.add(obstacle::EarlyExit,
+                Test && getLine(*Test) ? cast<Instruction>(*Test) : Branch);
+    IsNamed = true;
   }
-  return *Found;
+  if (!IsNamed)
+    Facts.add(obstacle::EarlyExit, Branch);
 }
 
 SmallVector<EarlyExit> findEarlyExits(const Loop &L, Analyses &Known,
@@ -79,13 +95,8 @@ SmallVector<EarlyExit> findEarlyExits(const Loop &L, Analyses &Known,
     if (!Branch || (IsCounted(Block) && (!Iterates || Block == LastCounted)))
       continue;
     Exits.push_back({Branch, L.contains(Branch->getSuccessor(0))});
-    if (IsCounted(Block))
-      continue;
-    if (const Instruction *Division =
-            findCheckedDivision(Branch->getCondition(), L))
-      Facts.add(obstacle::ZeroCheck, *Division);
-    else
-      Facts.add(obstacle::EarlyExit, findTest(*Branch));
+    if (!IsCounted(Block))
+      addExit(*Branch, L, Known, Facts);
   }
   return Exits;
 }

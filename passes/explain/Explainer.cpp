@@ -132,7 +132,7 @@ static void writeLoop(raw_ostream &Out, const LoopFacts &Facts,
 template <typename RangeT>
 static RangeT findRange(ArrayRef<RangeT> Ranges, uint32_t RangeT::*Start,
                         uint64_t Offset) {
-  auto Next = partition_point(
+  const RangeT *Next = partition_point(
       Ranges, [&](const RangeT &Each) { return Each.*Start <= Offset; });
   return Next == Ranges.begin() ? RangeT{} : *std::prev(Next);
 }

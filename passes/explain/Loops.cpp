@@ -32,7 +32,7 @@ static const DILocation *findStart(const Loop &L) {
   // A branch in an inlined function comes after all of its caller's.
   auto Rank = [](const DILocation *At) {
     unsigned Depth = 0;
-    for (const DILocation *In = At; In; In = In->getInlinedAt())
+    for (const DILocation *In = At->getInlinedAt(); In; In = In->getInlinedAt())
       ++Depth;
     return std::pair(Depth, At->getLine());
   };

@@ -43,14 +43,18 @@ static std::optional<SignCheck> matchSignCheck(Instruction &I) {
   return std::nullopt;
 }
 
-static const GetElementPtrInst *findAddress(const Value &Index,
-                                            unsigned Depth = 4) {
-  for (const User *Each : Index.users()) {
-    if (const auto *Address = dyn_cast<GetElementPtrInst>(Each))
-      return Address;
-    if (Depth && isa<BinaryOperator, CastInst>(Each))
-      if (const GetElementPtrInst *Address = findAddress(*Each, Depth - 1))
+/// The address that \p Index goes into, after at most a few more operations.
+static const GetElementPtrInst *findAddress(const Value &Index) {
+  constexpr unsigned MaxOperations = 4;
+  SmallVector<std::pair<const Value *, unsigned>> Pending = {{&Index, 0}};
+  while (!Pending.empty()) {
+    auto [Next, Operations] = Pending.pop_back_val();
+    for (const User *Each : Next->users()) {
+      if (const auto *Address = dyn_cast<GetElementPtrInst>(Each))
         return Address;
+      if (Operations < MaxOperations && isa<BinaryOperator, CastInst>(Each))
+        Pending.emplace_back(Each, Operations + 1);
+    }
   }
   return nullptr;
 }
@@ -59,7 +63,7 @@ void removeWraparound(const Loop &L, Analyses &Known, LoopFacts &Facts) {
   for (Instruction *I : listOwnInstructions(L)) {
     std::optional<SignCheck> Check = matchSignCheck(*I);
     const GetElementPtrInst *Address = Check ? findAddress(*I) : nullptr;
-    if (!Address)
+    if (!Check || !Address)
       continue;
     // An index that was read from memory needs a gather whatever its sign.
     const auto *Steps =

@@ -137,6 +137,8 @@ void ModuleLines::addToRuntime(const LineTable::Section &Linked,
 static void addToPerf(const LineTable::Section &Linked, uint64_t Address,
                       ExecutionSession &Session) {
   static std::once_flag Reported;
+  // The analyzer believes that reportError destroys its argument twice.
+  // NOLINTBEGIN(clang-analyzer-cplusplus.NewDelete)
   for (const jitscope_extent &Function : Linked.Functions)
     if (int Failure = jitscope_add_to_perf(&Linked.Code, Address, &Function))
       std::call_once(Reported, [&] {
@@ -144,6 +146,7 @@ static void addToPerf(const LineTable::Section &Linked, uint64_t Address,
             "jitscope: " +
             Message(Code::NoPerfFiles, {std::strerror(Failure)}).putInWords()));
       });
+  // NOLINTEND(clang-analyzer-cplusplus.NewDelete)
 }
 
 void ModuleLines::addWhenLinked(const std::shared_ptr<ModuleLines> &Lines,

@@ -41,8 +41,8 @@ void NativeLibraries::readMappings() {
     uintptr_t Start = 0, End = 0;
     char Access[5] = {};
     int PathAt = 0;
-    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the
-    // kernel wrote it.
+    // The kernel wrote these numbers, so they are in range.
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
     if (sscanf(Line, "%" SCNxPTR "-%" SCNxPTR " %4s %*s %*s %*s %n", &Start,
                &End, Access, &PathAt) == 3 &&
         Access[2] == 'x')

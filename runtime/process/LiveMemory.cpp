@@ -35,10 +35,10 @@ struct alignas(64) Shard {
 };
 
 struct Watch {
-  Allocator Original;
-  std::array<Shard, 61> Shards{};
+  std::array<Shard, 61> Shards;
   /// The nodes whose figures are not 0. The process's mutex guards this.
-  std::vector<Node *> Tallied{};
+  std::vector<Node *> Tallied;
+  Allocator Original{};
 };
 } // namespace
 
@@ -121,7 +121,8 @@ static void unlockAll() {
 }
 
 void wrapAllocator(Allocator &Wrapped) {
-  Watched = new Watch{Wrapped};
+  Watched = new Watch;
+  Watched->Original = Wrapped;
   // The process's own handlers come first, so that its mutex is free by the
   // time that the child forgets what is its parent's.
   Process::get();

@@ -99,6 +99,8 @@ static std::string formatMadeOf(const RowView &R) {
   uint64_t WholeNs = 0;
   for (const auto &[Name, Ns] : Parts)
     WholeNs += Ns;
+  if (WholeNs < LeastNs)
+    return "";
   std::ranges::stable_sort(Parts, std::greater(), &Phases::value_type::second);
   std::vector<std::string> Shown;
   for (const auto &[Name, Ns] : Parts)

@@ -3,27 +3,45 @@ const getSourceTexts =
     once(() => new Map(
              unpack(data.lines).map(line => [toPosition(line), line.source])));
 
-function makeInstructions(code) {
-  const instructions = unpack(code);
-  const heaviest = largest(instructions, each => each.samples);
-  const rows = instructions.flatMap(
-      each => [each.line > 0 &&
-                   make("tr", {}, make("td", {colspan : 2}),
-                        make("td.code.faint", {},
-                             make("code", {},
-                                  `${formatPlace(each)}  ${
-                                      visible(getSourceTexts()
-                                                  .get(toPosition(each))
-                                                  ?.trim())}`))),
-               make("tr", {style : toHeat(each.samples, heaviest)},
-                    make("td", {},
-                         each.samples ? formatShare(each.samples, code.samples)
-                                      : ""),
-                    make("td.faint", {}, each.offset.toString(16)),
-                    make("td.code", {},
-                         make("code", {}, `    ${visible(each.text)}`))),
-  ]);
-  return make("table", {}, make("tbody", {}, rows));
+/**
+ * The instructions that are far from any sample are left out, unless
+ * `isWhole`.
+ */
+function makeInstructions(code, isWhole) {
+  const CONTEXT = 8;
+  const all = unpack(code);
+  const heaviest = largest(all, each => each.samples);
+  const makeNote = (...children) => make("tr", {}, make("td", {colspan : 2}),
+                                         make("td.code.faint", {}, children));
+  const showWhole = () => table.replaceWith(makeInstructions(code, true));
+
+  const rows = [];
+  let position = {}, wasShown = true;
+  for (const each of all) {
+    const isShown = isWhole || all.slice(Math.max(each.index - CONTEXT, 0),
+                                         each.index + CONTEXT)
+                                   .some(near => near.samples);
+    if (each.line !== undefined)
+      position = each;
+    if (!isShown && wasShown)
+      rows.push(makeNote(
+          make("button.name", {type : "button", onclick : showWhole}, "…")));
+    if (isShown && position.line && (position === each || !wasShown)) {
+      const source = getSourceTexts().get(toPosition(position))?.trim();
+      rows.push(makeNote(
+          make("code", {}, `${formatPlace(position)}  ${visible(source)}`)));
+    }
+    if (isShown)
+      rows.push(make(
+          "tr", {style : toHeat(each.samples, heaviest)},
+          make("td", {},
+               each.samples ? formatShare(each.samples, code.samples) : ""),
+          make("td.faint", {}, `0x${each.offset.toString(16)}`),
+          make("td.code", {}, make("code", {}, `    ${visible(each.text)}`))));
+    wasShown = isShown;
+  }
+  const table = make("table", {}, make("tbody", {}, rows));
+  return table;
 }
 
 /**

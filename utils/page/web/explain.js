@@ -3,10 +3,14 @@ const toPosition = ({file, line}) => `${line} ${file}`;
 const getLoops = once(() => groupBy(unpack(data.loops), toPosition));
 const getFindings = once(() => groupBy(unpack(data.findings), toPosition));
 
-/** As in "maths 85%". A line's own code goes without saying. */
+/**
+ * As in "maths 85%". A line's own code goes without saying, and a few samples
+ * say little.
+ */
 function makeMadeOf({made_of, time_ns}) {
   return Object.entries(made_of ?? {})
-      .filter(([ work, ns ]) => work !== "own" && ns > time_ns / 20)
+      .filter(([ work, ns ]) =>
+                  work !== "own" && ns >= Math.max(time_ns / 10, 20e6))
       .sort((a, b) => b[1] - a[1])
       .map(([ work, ns ]) => make(
                "span.tag", {},

@@ -173,4 +173,7 @@ def test_the_page_shows_it_beside_the_source(here):
         hottest = max(here.rows("assembly"), key=lambda row: row["samples"])
         page.get_by_text(hottest["instruction"]).first.wait_for()
         assert "total += values[i] ** 2" in page.locator("#view").inner_text()
+        assert (folded := page.locator("#view tr").count())
+        page.get_by_role("button", name="…").first.click()
+        assert page.locator("#view tr").count() > folded
         assert not troubles
