@@ -28,6 +28,9 @@ inline constexpr const char *NotInlined = "not_inlined";
 inline constexpr const char *Remark = "remark";
 inline constexpr const char *Scattered = "scattered";
 
+/// The text of an UnknownLayout that may also be a StridedAccess.
+inline constexpr const char *NotLastAxis = "not_last_axis";
+
 } // namespace jitscope::obstacle
 
 #endif

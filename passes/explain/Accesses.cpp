@@ -104,9 +104,10 @@ static StringRef findInlined(const Instruction &Access) {
 static void addLayout(UnitStride Of, const Instruction &Access,
                       LoopFacts &Facts) {
   StringRef Inlined = findInlined(Access);
-  Facts.add(Of.IsCertain && !takesAnyLayout(Inlined) ? obstacle::HiddenLayout
-                                                     : obstacle::UnknownLayout,
-            Access, Inlined.empty() ? Of.Array : "");
+  bool IsHidden = Of.IsCertain && !takesAnyLayout(Inlined);
+  Facts.add({IsHidden ? obstacle::HiddenLayout : obstacle::UnknownLayout,
+             Access.getDebugLoc().get(), Inlined.empty() ? Of.Array.str() : "",
+             Of.IsCertain || Of.IsLast ? "" : obstacle::NotLastAxis});
 }
 
 static StringRef nameArray(const Stream &Of, ScalarEvolution &Evolution) {

@@ -62,7 +62,7 @@ UnitStrides findUnitStrides(const Function &F) {
       if (Type.Layout == 'A' ||
           (Type.Layout == 'C' && Stride == Strides.back()) ||
           (Type.Layout == 'F' && Stride == Strides.front()))
-        Found[Stride] = {Name, Type.Layout != 'A'};
+        Found[Stride] = {Name, Type.Layout != 'A', Stride == Strides.back()};
   }
   return Found;
 }

@@ -24,6 +24,8 @@ struct UnitStride {
   /// The array's type says so. Numba uses the stride all the same when it
   /// iterates over the array, or indexes a view of it.
   bool IsCertain = false;
+  /// It is the contiguous one in C order, which is NumPy's default.
+  bool IsLast = false;
 };
 
 /// The arguments that hold a stride which may be the size of one element. Empty

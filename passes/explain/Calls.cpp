@@ -5,6 +5,7 @@
 #include "lines/Tagging.h"
 
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -14,9 +15,8 @@ namespace jitscope {
 
 /// The name of the maths library's function that an intrinsic will call, or
 /// empty.
-static StringRef findLibraryCall(const IntrinsicInst &Call) {
-  StringRef Name =
-      Intrinsic::getBaseName(Call.getIntrinsicID()).split('.').second;
+static StringRef findLibraryCall(const CallBase &Call, Intrinsic::ID Builtin) {
+  StringRef Name = Intrinsic::getBaseName(Builtin).split('.').second;
   bool IsCalled =
       is_contained({"acos",  "asin", "atan",   "atan2", "cos", "cosh",  "exp",
                     "exp10", "exp2", "frexp",  "ldexp", "log", "log10", "log2",
@@ -63,11 +63,13 @@ static bool isAllocating(const CallBase &Call) {
 
 static void inspectCall(CallBase &Call, Analyses &Known, LoopFacts &Facts) {
   const Function *Callee = Call.getCalledFunction();
-  if (const auto *Builtin = dyn_cast<IntrinsicInst>(&Call)) {
-    if (StringRef Name = findLibraryCall(*Builtin); !Name.empty())
+  // The library's sqrt, say, is the same as the intrinsic if it sets no errno.
+  if (Intrinsic::ID Builtin = getIntrinsicForCallSite(Call, &Known.Library)) {
+    if (StringRef Name = findLibraryCall(Call, Builtin); !Name.empty())
       Facts.add(obstacle::Call, Call, Name);
   } else if (!Callee) {
-    Facts.add(obstacle::Call, Call);
+    Facts.add(obstacle::Call, Call,
+              Call.isInlineAsm() ? "inline assembly" : "");
   } else if (isAllocating(Call)) {
     Facts.add(obstacle::Allocation, Call);
   } else if (Work Does = classifyCall(Call);
@@ -85,10 +87,20 @@ static void inspectCall(CallBase &Call, Analyses &Known, LoopFacts &Facts) {
   }
 }
 
+/// Inlined or not, a generator keeps its state in memory, and tests it each
+/// time.
+static bool isInGenerator(const Instruction &I) {
+  const DILocation *At = I.getDebugLoc();
+  return At && At->getInlinedAt() &&
+         At->getScope()->getSubprogram()->getLinkageName().contains("4nextE");
+}
+
 void inspectCalls(const Loop &L, Analyses &Known, LoopFacts &Facts) {
   for (Instruction *I : listOwnInstructions(L)) {
     if (auto *Call = dyn_cast<CallBase>(I))
       inspectCall(*Call, Known, Facts);
+    else if (isInGenerator(*I))
+      Facts.add({obstacle::Call, nullptr, "a generator"});
     else if (I->getOpcode() == Instruction::FRem)
       Facts.add(obstacle::Call, *I, "fmod");
     else if (I->isIntDivRem() && !isa<Constant>(I->getOperand(1)))

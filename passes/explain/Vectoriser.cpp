@@ -22,6 +22,9 @@ using namespace llvm;
 namespace jitscope {
 
 static bool isArithmetic(const Instruction &I) {
+  // No processor has vectors of long doubles.
+  if (I.getType()->getScalarSizeInBits() > 64)
+    return false;
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   return Call ? Call->getIntrinsicID() == Intrinsic::fmuladd
               : isa<BinaryOperator>(I) && isa<FPMathOperator>(I);
@@ -83,6 +86,21 @@ static const Instruction *findOrderedUser(const PHINode &Carried, const Loop &L,
   return nullptr;
 }
 
+/// The vectoriser would check at run time that two accesses do not overlap. If
+/// they are to the same array, as in a[i] = a[i - lag], that is likely to fail.
+static bool checksAnArrayAgainstItself(const LoopAccessInfo &Accesses,
+                                       ScalarEvolution &Evolution) {
+  const RuntimePointerChecking &Checking =
+      *Accesses.getRuntimePointerChecking();
+  auto GetArray = [&](const RuntimeCheckingPtrGroup *Group) {
+    return Evolution.getPointerBase(
+        Checking.getPointerInfo(Group->Members.front()).Expr);
+  };
+  return any_of(Checking.getChecks(), [&](const RuntimePointerCheck &Pair) {
+    return GetArray(Pair.first) == GetArray(Pair.second);
+  });
+}
+
 void askVectoriser(Loop &L, Analyses &Known, const InstructionSet &Ordered,
                    LoopFacts &Facts) {
   Function &F = *L.getHeader()->getParent();
@@ -108,6 +126,9 @@ void askVectoriser(Loop &L, Analyses &Known, const InstructionSet &Ordered,
   PredicatedScalarEvolution Predicated(Known.Evolution, L);
   LoopVectorizationRequirements Requirements;
   LoopVectorizeHints Hints(&L, /*InterleaveOnlyWhenForced=*/true, Remarks);
+  if (Hints.getWidth().isScalar())
+    return Facts.add({obstacle::Remark, nullptr, "MissedExplicitlyDisabled",
+                      "vectorization is explicitly disabled"});
   DemandedBits Bits(F, Known.Assumptions, Known.Dominators);
   LoopVectorizationLegality Legality(
       &L, Predicated, &Known.Dominators, &Known.Target, &Known.Library, &F,
@@ -125,6 +146,8 @@ void askVectoriser(Loop &L, Analyses &Known, const InstructionSet &Ordered,
   // unrolled.
   if (!IsLegal && Objection.Subject != "TooManySCEVRunTimeChecks")
     return Facts.add(std::move(Objection));
+  if (checksAnArrayAgainstItself(*Legality.getLAI(), Known.Evolution))
+    return Facts.add({obstacle::Remark, nullptr, "UnsafeDep"});
 
   for (PHINode &Carried : L.getHeader()->phis())
     if (Legality.isReductionVariable(&Carried) ||

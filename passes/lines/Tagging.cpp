@@ -18,6 +18,8 @@ static constexpr std::pair<StringLiteral, Work> Prefixes[] = {
     {"NRT_decref", Work::Refcounts},
     {"NRT_adapt_", Work::ObjectMode},
     {"NRT_meminfo_", Work::ObjectMode},
+    // A list that grows.
+    {"NRT_MemInfo_varsize_realloc", Work::Containers},
     {"NRT_", Work::Allocation},
     // operator new and operator delete.
     {"_Znw", Work::Allocation},

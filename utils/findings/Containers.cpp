@@ -9,8 +9,8 @@ Findings findContainers(Analysis &A) {
   for (const WorkShare &Share :
        findWorkShares(A, Work::Containers, /*Percent=*/40))
     Found.push_back(Share.report(
-        "Typed containers",
-        "Each operation on one is a call. For a list, fill a NumPy array that "
+        "Lists and dicts",
+        "For a list, fill a NumPy array that "
         "is large enough and slice it at the end. For a dict with small "
         "integer keys, index an array."));
   return Found;

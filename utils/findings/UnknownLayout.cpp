@@ -12,10 +12,15 @@ Findings findUnknownLayout(Analysis &A) {
   for (const LoopCause &Cause : findVectorBlockers(A, obstacle::UnknownLayout))
     Found.push_back(Cause.report(
         "Unknown layout",
-        absl::StrCat("Make ", Cause.nameArrays(),
-                     " contiguous along this loop. In a signature, write [::1] "
-                     "for [:], which obliges callers to pass such arrays. "
-                     "Without one, pass np.ascontiguousarray(...).")));
+        absl::StrCat(
+            Cause.Worst->Text == obstacle::NotLastAxis
+                ? "The inner loop does not walk the last axis. If the array is "
+                  "in C order, as is usual, swap the loops first. "
+                : "",
+            "Make ", Cause.nameArrays(),
+            " contiguous along the inner loop. In a signature, write [::1] "
+            "for [:], which obliges callers to pass such arrays. "
+            "Without one, pass np.ascontiguousarray(...).")));
   for (const LoopCause &Cause : findVectorBlockers(A, obstacle::HiddenLayout))
     Found.push_back(Cause.report(
         "Hidden layout",

@@ -103,3 +103,33 @@ def large_temporaries(matrix):
     for _ in range(3):
         matrix = matrix @ matrix / 300
     return matrix
+
+
+@case(doubles(), doubles(), 1)
+@njit
+def lagged_recurrence(values, out, lag):
+    for i in range(lag, len(out)):
+        out[i] = 0.5 * out[i - lag] + values[i]
+
+
+@case(singles(8, 1000), singles(2))
+@njit
+def cold_statement(rows, out):
+    for i in range(len(rows)):
+        out[0] = np.median(rows[i])
+        out[1] = 1 - 0.3 * out[1] ** 2
+
+
+@njit
+def each_of(values):
+    for i in range(len(values)):
+        yield values[i]
+
+
+@case(doubles())
+@njit
+def generated(values):
+    total = 0.0
+    for value in each_of(values):
+        total += value
+    return total

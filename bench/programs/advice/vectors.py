@@ -1,5 +1,7 @@
 """Mistakes that keep a loop from good vector code."""
 
+import math
+
 import numpy as np
 from cases import case, doubles, singles
 from numba import njit, prange
@@ -109,6 +111,20 @@ def reciprocal(values, out):
 def reciprocal_mended(values, out):
     for i in range(len(values)):
         out[i] = np.float32(1) / (values[i] + np.float32(2))
+
+
+@case(doubles(), doubles(), doubles())
+@njit
+def root_ratio(a, b, out):
+    for i in range(len(out)):
+        out[i] = math.sqrt(a[i]) / b[i]  # finding: early_exit
+
+
+@case(doubles(), doubles(), doubles())
+@njit(error_model="numpy")
+def root_ratio_mended(a, b, out):
+    for i in range(len(out)):
+        out[i] = math.sqrt(a[i]) / b[i]
 
 
 @case(singles(), singles())

@@ -17,6 +17,8 @@ chosen_options: str | None = None
 options: str | None = None
 _overrides: list[str | None] = []
 times_dispatch = False
+#: Whether this process was started by another that is being profiled.
+is_in_child = False
 jax_trace_bytes = 0
 #: Called when this thread has entered or left a region.
 on_move: Callable[[], None] | None = None

@@ -13,7 +13,16 @@ from typing import Any
 from jitscope._ffi import runtime
 from jitscope._ffi.messages import message
 from jitscope._ffi.runtime import Outputs
-from jitscope._run import children, hosts, import_hook, settings, signals, stand_in, subprocesses
+from jitscope._run import (
+    active,
+    children,
+    hosts,
+    import_hook,
+    settings,
+    signals,
+    stand_in,
+    subprocesses,
+)
 from jitscope._run.session import Session
 
 #: The command of a fork or a pool's worker, whose own command line says nothing of use.
@@ -139,6 +148,7 @@ class _Run(children.Follower):
     def become_child(self, path: str) -> None:
         self._folder = os.path.dirname(path)
         self._is_child, self._pid = True, os.getpid()
+        active.is_in_child = True
         self._session.recording.set_property("parent", str(os.getppid()))
         self.begin(Outputs(path, path, is_child=True))
 

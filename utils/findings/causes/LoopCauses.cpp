@@ -41,6 +41,13 @@ static bool couldBeVectorised(const LoopVersion &Version) {
                              });
 }
 
+/// Otherwise its time may have nothing to do with the statement at fault.
+static bool runsOnlyItsOwnCode(const LoopVersion &Version) {
+  return Version.IsInnermost &&
+         !hasObstacle(*Version.Compiled, obstacle::NotInlined) &&
+         !hasObstacle(*Version.Compiled, obstacle::Call);
+}
+
 static uint64_t getLineNs(const SourceLoop &Loop, const Obstacle &At) {
   auto Found = Loop.Lines.find({At.File, At.Line});
   return Found == Loop.Lines.end() ? 0 : Found->second.getNs(Work::Own);
@@ -118,8 +125,7 @@ std::vector<LoopCause> findVectorBlockers(Analysis &A, std::string_view Kind) {
 std::vector<LoopCause> findSlowdowns(Analysis &A, std::string_view Kind) {
   std::vector<LoopCause> Found;
   for (const SourceLoop &Loop : A.getLoops()) {
-    LoopCause Cause =
-        gather(Loop, Kind, [](const LoopVersion &) { return true; });
+    LoopCause Cause = gather(Loop, Kind, runsOnlyItsOwnCode);
     Cause.Others.clear();
     // Beside a call of the maths library, say, it would make little difference.
     if (matters(A, Cause) && Cause.Ns >= Loop.Time.SampledNs / 2)

@@ -80,8 +80,8 @@ constexpr View LoopsView = {
     .Name = "loops",
     .Description = "loops and why they are slow, after run --explain",
     .MakeTable = makeLoopsTable,
-    .WhenEmpty =
-        "No loop was sampled. Use run --explain; IR needs line tables.",
+    .WhenEmpty = "No loop was explained. That takes run --explain, a run that "
+                 "ends normally, and line tables in IR.",
     .WriteText = writeLoops};
 
 } // namespace jitscope

@@ -22,7 +22,9 @@ def test_each_mistake_is_named_at_its_line_and_nothing_else_is(here, name):
     shutil.copytree(ADVICE, here.path / "advice")
     module = here.path / f"advice/{name}.py"
     kernels = re.findall(r"^@case.*\n(?:@.*\n)?def (\w+)", module.read_text(), re.M)
-    here.run("--explain", "advice", input="".join(f"{kernel} 0.5\n" for kernel in kernels))
+    requests = "".join(f"{kernel} 0.5\n" for kernel in kernels)
+    # On a busy machine, a parallel loop would spend its time waiting for its other threads.
+    here.run("--explain", "advice", input=requests, env={"NUMBA_NUM_THREADS": "1"})
     assert not here.warnings()
     assert {Path(row["file"]) for row in here.rows("loops")} == {module}
     # The rest are about compiling and calling.
@@ -155,6 +157,37 @@ def test_a_call_that_stayed_a_call_is_listed_with_llvms_reason(here):
     here.profile(KERNELS + script, "--explain")
     [listed] = {row["not_inlined"] for row in here.rows("loops")} - {None}
     assert listed.startswith("long (too large")
+
+
+@pytest.mark.parametrize("start", ["fork", "spawn"])
+def test_the_workers_of_a_pool_are_explained(here, start):
+    script = f"""
+    def work(_):
+        keep_calling(ordered, reordered)
+
+    if __name__ == "__main__":
+        import multiprocessing
+        ordered(np.ones(3))
+        with multiprocessing.get_context({start!r}).Pool(1) as pool:
+            pool.map(work, [0])
+    """
+    here.profile(KERNELS + script, "--explain")
+    assert {row["name"] for row in here.rows("loops")} == {"ordered", "reordered"}
+
+
+def test_a_walk_down_the_columns_of_any_layout_is_told_to_swap_its_loops(here):
+    script = """
+    @njit("void(f8[:, :])")
+    def down(grid):
+        for j in range(grid.shape[1]):
+            for i in range(grid.shape[0]):
+                grid[i, j] = i
+
+    keep_calling(lambda values: down(values.reshape(1000, 40)))
+    """
+    here.profile(KERNELS + script, "--explain")
+    [advice] = [row["advice"] for row in here.rows("findings") if row["kind"] == "unknown_layout"]
+    assert "swap the loops" in advice
 
 
 def test_the_summary_points_to_explain_until_it_is_used(here):

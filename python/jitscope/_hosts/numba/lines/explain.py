@@ -1,5 +1,10 @@
-"""Explains the functions that samples have hit, just before a profile is written."""
+"""Explains the functions that samples have hit, just before a profile is written.
 
+A child process has no such moment, as a pool ends its workers with a signal. So its functions are
+explained before they run.
+"""
+
+import os
 import time
 from typing import Any, NamedTuple
 
@@ -7,7 +12,7 @@ from jitscope._ffi import bridge, runtime
 from jitscope._ffi.errors import Error
 from jitscope._ffi.messages import message
 from jitscope._hosts.numba import contents
-from jitscope._run import active
+from jitscope._run import active, settings
 
 #: After this long, the remaining functions are left out unless they are hot.
 _BUDGET_SECONDS = 1.0
@@ -33,6 +38,19 @@ def remember(library: Any, machine_code: bytes, section: bridge.Section, address
     start = address - section.symbol_offset
     functions = {_Function(f.symbol, start + f.offset, f.size) for f in section.functions}
     _loaded.append(_Loaded(library, machine_code, functions))
+    if active.is_in_child:
+        _explain(_loaded[-1], list(functions))
+
+
+def _explain_for_child() -> None:
+    """The newest come first, as a program compiles its callers after their callees."""
+    deadline = time.thread_time() + _BUDGET_SECONDS
+    for loaded in _loaded[::-1] if settings.has(active.chosen_options, "explain") else ():
+        if loaded.unexplained and time.thread_time() < deadline:
+            _explain(loaded, list(loaded.unexplained))
+
+
+os.register_at_fork(before=_explain_for_child)
 
 
 def explain_sampled() -> None:

@@ -29,7 +29,7 @@ def load_and_map(original: Original, library: Any) -> None:
                 if is_explained:
                     explain.remember(library, machine_code, section, address)
                 if is_for_perf:
-                    perf.add_functions(section, address)
+                    perf.add_functions(library, section, address)
         except (Error, OSError) as error:
             active.warn(message("no_lines", library.name, error))
 
