@@ -16,7 +16,7 @@ from jitscope._ffi.messages import message
 from jitscope._hosts.numba import compilations, contents, naming
 from jitscope._hosts.numba.linking import variant_tag
 from jitscope._hosts.numba.original import Original
-from jitscope._run import active, signals
+from jitscope._run import active, settings, signals
 
 
 class _ProfiledFile:
@@ -109,6 +109,10 @@ def load(original: Original, cache: Any, sig: Any, target_context: Any) -> Any:
     if data is not None and file.contents is not None:
         contents.attach(_library_of(data), file.contents)
         file.contents.declare()
+        if active.is_in_child and settings.has(options, "explain"):
+            from jitscope._hosts.numba.lines import explain
+
+            explain.explain_if_in_child(_library_of(data))
     if failure:
         # A damaged index would make every later save fail too.
         with _harmlessly():

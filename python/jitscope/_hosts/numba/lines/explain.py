@@ -38,8 +38,15 @@ def remember(library: Any, machine_code: bytes, section: bridge.Section, address
     start = address - section.symbol_offset
     functions = {_Function(f.symbol, start + f.offset, f.size) for f in section.functions}
     _loaded.append(_Loaded(library, machine_code, functions))
-    if active.is_in_child:
-        _explain(_loaded[-1], list(functions))
+    explain_if_in_child(library)
+
+
+def explain_if_in_child(library: Any) -> None:
+    """A library from the cache is loaded first, and gets its IR afterwards."""
+    if active.is_in_child and contents.get(library).bitcode:
+        for loaded in _loaded:
+            if loaded.library is library and loaded.unexplained:
+                _explain(loaded, list(loaded.unexplained))
 
 
 def _explain_for_child() -> None:

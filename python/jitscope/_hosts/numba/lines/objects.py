@@ -25,7 +25,7 @@ def load_and_map(original: Original, library: Any) -> None:
             for section in bridge.read_lines(machine_code):
                 # A library from the cache has yet to list its symbols, so ask the engine.
                 address = library._codegen._engine.get_function_address(section.symbol)
-                runtime.add_code(section.code, address, by_instruction=is_explained)
+                runtime.add_code(section.code, address, is_explained)
                 if is_explained:
                     explain.remember(library, machine_code, section, address)
                 if is_for_perf:
