@@ -40,9 +40,10 @@ Message Message::fromText(std::string Text) {
   return Text.empty() ? Message() : Message({Phrase{"", {std::move(Text)}}});
 }
 
-bool Message::has(Code What) const {
-  return std::ranges::count(Phrases, Wordings[size_t(What)].CodeName,
-                            &Phrase::CodeName) > 0;
+const Phrase *Message::find(Code What) const {
+  auto Found = std::ranges::find(Phrases, Wordings[size_t(What)].CodeName,
+                                 &Phrase::CodeName);
+  return Found == Phrases.end() ? nullptr : &*Found;
 }
 
 bool Message::isText() const {

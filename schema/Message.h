@@ -43,7 +43,9 @@ public:
   static Message fromText(std::string Text);
 
   bool empty() const { return Phrases.empty(); }
-  bool has(Code What) const;
+  bool has(Code What) const { return find(What) != nullptr; }
+  /// The first phrase of that code, or null.
+  const Phrase *find(Code What) const;
   const std::vector<Phrase> &getPhrases() const { return Phrases; }
 
   /// Whether it is only a host's own text.

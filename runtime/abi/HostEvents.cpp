@@ -77,6 +77,39 @@ int __jitscope_compile_resume(const jitscope_function *Compiled,
   return Resumed ? 0 : jitscope_compile_begin(Compiled, Part, Phase);
 }
 
+int __jitscope_compile_explain(const char *Cause,
+                               const char *CacheReason) noexcept {
+  if (!Locals.Recorded || Locals.Unavailable ||
+      !Locals.Recorded->Compilations.isCompiling())
+    return EINVAL;
+  return guarded([&] {
+    std::scoped_lock Lock(Process::get().Mutex);
+    Locals.Recorded->Compilations.explain(Cause, CacheReason);
+    return 0;
+  });
+}
+
+int __jitscope_add_origin(const jitscope_function *Generated,
+                          const char *Variable, const char *File, uint32_t Line,
+                          int IsInput) noexcept {
+  return guarded([&] {
+    std::scoped_lock Lock(Process::get().Mutex);
+    Process::get().Origins[{Generated->name, Generated->file}].insert(
+        {IsInput != 0, File, Line, Variable});
+    return 0;
+  });
+}
+
+int __jitscope_note_thread_start(uint64_t SystemId, uint64_t StartNs) noexcept {
+  return guarded([&] {
+    std::scoped_lock Lock(Process::get().Mutex);
+    if (auto &Starts = Process::get().ThreadStarts;
+        Starts.size() < Process::MaxThreads)
+      Starts[pid_t(SystemId)] = StartNs;
+    return 0;
+  });
+}
+
 int __jitscope_locate(uint64_t Where[3]) noexcept {
   if (Locals.Unavailable)
     return EDEADLK;

@@ -90,6 +90,20 @@ JITSCOPE_API int __jitscope_compile_resume(const jitscope_function *Compiled,
                                            const char *Part,
                                            const char *Phase) noexcept;
 
+/// Takes packed Messages, for the innermost compilation that is open.
+JITSCOPE_API int __jitscope_compile_explain(const char *Cause,
+                                            const char *CacheReason) noexcept;
+
+/// The function, which a library has generated, computes a variable that the
+/// user made at that line, or with \p IsInput uses it. Either may be empty.
+JITSCOPE_API int __jitscope_add_origin(const jitscope_function *Generated,
+                                       const char *Variable, const char *File,
+                                       uint32_t Line, int IsInput) noexcept;
+
+/// Python has started the thread of that id, at that time.
+JITSCOPE_API int __jitscope_note_thread_start(uint64_t SystemId,
+                                              uint64_t StartNs) noexcept;
+
 /// Like jitscope_add_code. With \p ByInstruction, samples keep their addresses,
 /// so that the code can be explained.
 JITSCOPE_API int __jitscope_add_tagged_code(const jitscope::TaggedCode *Tagged,

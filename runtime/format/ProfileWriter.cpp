@@ -68,6 +68,7 @@ static void writeFunction(std::string &Out, size_t Id, const Function &F) {
       .number(field::Id, Id)
       .text(field::Name, F.Name)
       .optionalText(field::Signature, F.Signature)
+      .optionalText(field::Shapes, F.Shapes)
       .optionalText(field::Symbol, F.Symbol)
       .optionalText(field::File, F.File)
       .number(field::Line, F.Line)
@@ -86,6 +87,23 @@ static BlockCounts sumOverThreads(const ProcessSnapshot &Snapshot) {
       std::ranges::transform(Sum, Counts, Sum.begin(), std::plus());
     }
   return Sums;
+}
+
+/// Once for all of a function's signatures.
+static void writeOrigins(std::string &Out, const ProcessSnapshot &Snapshot) {
+  OriginTable Left = Snapshot.Origins;
+  for (size_t I = 0; I < Snapshot.Functions.size() && !Left.empty(); ++I) {
+    const Function &F = Snapshot.Functions[I];
+    if (auto Found = Left.extract({F.Name, F.File}))
+      for (const Origin &Each : Found.mapped())
+        beginRecord(Out, record::Origin)
+            .number(field::Function, I)
+            .optionalText(field::Name, Each.Variable)
+            .optionalText(field::File, Each.File)
+            .optionalNumber(field::Line, Each.Line)
+            .flag(field::Input, Each.IsInput)
+            .end();
+  }
 }
 
 static void writeBlocks(std::string &Out, const ProcessSnapshot &Snapshot,
@@ -150,6 +168,8 @@ static void writeCompilation(std::string &Out, size_t Id, const Compilation &C,
   Line.number(field::Id, Id)
       .number(field::Function, C.Function)
       .message(field::Part, C.Part)
+      .message(field::Cause, C.Cause)
+      .message(field::CacheReason, C.CacheReason)
       .number(field::StartNs, minusOrZero(C.StartNs, OriginNs));
   if (C.Parent)
     Line.number(field::Parent, *C.Parent);
@@ -175,6 +195,8 @@ static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
   beginRecord(Out, record::Thread)
       .number(field::Tid, T.SystemId)
       .flag(field::Main, IsMain)
+      .optionalNumber(field::StartNs, minusOrZero(T.StartedNs, OriginNs))
+      .optionalNumber(field::EndNs, minusOrZero(T.EndedNs, OriginNs))
       .number(field::MissedExits, T.MissedExits)
       .optionalNumber(field::DroppedOutermost, T.Dropped.Outermost)
       .optionalNumber(field::DroppedInner, T.Dropped.Inner)
@@ -221,6 +243,7 @@ std::string formatProfile(const ProcessSnapshot &Snapshot) {
     beginRecord(Out, record::Warning).message(field::Text, Warning).end();
   for (size_t I = 0; I < Snapshot.Functions.size(); ++I)
     writeFunction(Out, I, Snapshot.Functions[I]);
+  writeOrigins(Out, Snapshot);
   writeFrames(Out, Snapshot.Frames);
   BlockCounts Counts = sumOverThreads(Snapshot);
   writeBlocks(Out, Snapshot, Counts);

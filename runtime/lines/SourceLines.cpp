@@ -45,16 +45,23 @@ static void onTick(const CpuTimer *Sender, const void *Context) {
   Own->add(Context, IsJitted ? Current : nullptr, mayBeCode);
 }
 
+/// The node's function, or its caller if it has no lines: a region has none,
+/// and nor has generated code, whose file is a name such as <pytensor>.
+static const Function *findWithLines(const Node &Current,
+                                     const std::vector<Function> &Functions) {
+  for (const Node *At = &Current; At->Parent; At = At->Parent)
+    if (const Function &F = Functions[At->Function];
+        !At->IsRegion && (F.Line || !F.File.starts_with('<')))
+      return &F;
+  return nullptr;
+}
+
 void SourceLines::collect(Thread &Sampled) {
   while (std::optional<CpuSample> Sample = Sampled.getTimer()->take()) {
     const auto &Current = *static_cast<const Node *>(Sample->Current);
     if (!Sampled.Tree.owns(Current))
       continue;
-    const Node *Holder = &Current;
-    while (Holder->IsRegion)
-      Holder = Holder->Parent;
-    const Function *Running =
-        Holder->Parent ? &Shared.Functions.getAll()[Holder->Function] : nullptr;
+    const Function *Running = findWithLines(Current, Shared.Functions.getAll());
     if (std::optional<uint32_t> Place =
             Code.locate({Sample->Addresses.data(), Sample->Count}, Running))
       Sampled.LineSamples[{Current.Index, *Place}].add(Sample->WeightNs);

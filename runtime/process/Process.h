@@ -6,6 +6,7 @@
 #include "runtime/os/UninterruptedMutex.h"
 #include "runtime/process/Thread.h"
 #include "runtime/tree/FunctionTable.h"
+#include "runtime/tree/Origin.h"
 
 #include <atomic>
 #include <deque>
@@ -78,6 +79,7 @@ struct Process {
   FunctionTable Functions;
   FrameTable Frames;
   BlockTable Blocks;
+  OriginTable Origins;
   std::deque<Thread> Threads;
   /// The threads that have not ended.
   std::vector<Thread *> LiveThreads;
@@ -85,6 +87,9 @@ struct Process {
   /// Python's threads that had run no probe, by the system's id. Those past
   /// MaxThreads share the id 0.
   std::map<pid_t, SampledStacks> UnrecordedThreads;
+  /// When Python started its threads, by the system's id. A thread's first
+  /// probe can come much later, as it has to wait for the GIL.
+  std::map<pid_t, uint64_t> ThreadStarts;
   std::atomic<uint64_t> NodeCount = 0;
   std::atomic<uint64_t> AddingNodesNs = 0;
   uint32_t LauncherCount = 0;

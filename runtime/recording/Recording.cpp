@@ -175,6 +175,7 @@ ProcessSnapshot Recording::takeSnapshot(Cause EndedBy) const {
       .AddingNodesNs = Shared.AddingNodesNs - Start.AddingNodesNs,
       .Properties = Start.Properties,
       .Warnings = Start.Warnings,
+      .Origins = Shared.Origins,
       .SampledPython = ActiveStackSource != nullptr,
       .Frames = Shared.Frames.getAll(),
       .Blocks = Shared.Blocks,

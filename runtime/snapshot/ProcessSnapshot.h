@@ -7,6 +7,7 @@
 #include "runtime/lines/SourceTable.h"
 #include "runtime/snapshot/Calibration.h"
 #include "runtime/snapshot/ThreadSnapshot.h"
+#include "runtime/tree/Origin.h"
 #include "schema/Ending.h"
 
 namespace jitscope::runtime {
@@ -34,6 +35,7 @@ struct ProcessSnapshot {
   /// Each is a packed Message, as are a function's and a compilation's reasons.
   std::vector<std::string> Warnings;
   std::vector<Function> Functions;
+  OriginTable Origins;
   bool SampledPython = false;
   std::vector<Frame> Frames;
   BlockTable Blocks;

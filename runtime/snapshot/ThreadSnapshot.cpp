@@ -1,6 +1,7 @@
 //===- ThreadSnapshot.cpp - A copy of one thread's figures ----------------===//
 
 #include "runtime/snapshot/ThreadSnapshot.h"
+#include "runtime/process/Process.h"
 #include "runtime/support/Arithmetic.h"
 
 #include <algorithm>
@@ -30,7 +31,11 @@ static NodeSnapshot copyNode(const Node &Source) {
 
 ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
   auto Open = Source.Tree.getOpenInterval(Now);
+  const std::map<pid_t, uint64_t> &Starts = Process::get().ThreadStarts;
+  auto Start = Starts.find(Source.SystemId);
   ThreadSnapshot Copy{.SystemId = Source.SystemId,
+                      .StartedNs = Start == Starts.end() ? 0 : Start->second,
+                      .EndedNs = Source.EndedNs,
                       .Samples = Source.Samples,
                       .LineSamples = Source.LineSamples,
                       .Stacks = Source.Stacks.Totals,

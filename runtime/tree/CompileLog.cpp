@@ -50,6 +50,12 @@ void CompileLog::setPhase(std::string Name, uint64_t Now) {
   Open.back().Phase = Phase;
 }
 
+void CompileLog::explain(std::string Cause, std::string CacheReason) {
+  Compilation &Innermost = Compilations[Open.back().Index];
+  Innermost.Cause = std::move(Cause);
+  Innermost.CacheReason = std::move(CacheReason);
+}
+
 void CompileLog::end(Compilation::Outcome Result, uint64_t Now) {
   chargeOpenPhase(Now);
   Tree.restorePosition(Open.back().Interrupted, Now);

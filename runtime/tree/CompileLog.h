@@ -25,6 +25,9 @@ struct Compilation {
 
   uint32_t Function = 0;
   std::string Part;
+  /// Packed messages: what asked for it, and why no cache had it.
+  std::string Cause;
+  std::string CacheReason;
   std::optional<size_t> Parent;
   /// Without a parent: the Python stack that asked for it, and the index of the
   /// innermost region that Python had open.
@@ -49,6 +52,7 @@ public:
   void begin(uint32_t Function, std::string Part, std::string Phase,
              uint64_t Now, uint32_t Site = NoFrame);
   void setPhase(std::string Name, uint64_t Now);
+  void explain(std::string Cause, std::string CacheReason);
   void end(Compilation::Outcome Result, uint64_t Now);
   /// Opens the compilation that ended last again, if it was of \p Function.
   bool resume(uint32_t Function, std::string Part, std::string Phase,

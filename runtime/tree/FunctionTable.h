@@ -22,6 +22,8 @@ struct Function {
   std::string Symbol;
   std::string File;
   std::string Skipped;
+  /// Of a kernel's operands and result.
+  std::string Shapes;
   uint32_t Line = 0;
   uint32_t Role = JITSCOPE_ROLE_BODY;
   bool CalledDirectly = false;
@@ -55,11 +57,11 @@ public:
   const std::vector<Function> &getAll() const { return Functions; }
 
 private:
-  using Key =
-      std::tuple<std::string, std::string, std::string, uint32_t, uint32_t>;
+  using Key = std::tuple<std::string, std::string, std::string, std::string,
+                         uint32_t, uint32_t>;
 
   static Key getKey(const Function &F) {
-    return {F.Name, F.Signature, F.File, F.Line, F.Role};
+    return {F.Name, F.Signature, F.Shapes, F.File, F.Line, F.Role};
   }
 
   std::vector<Function> Functions;

@@ -19,6 +19,13 @@ struct Finding {
   /// The statement at fault, or else the start of the function.
   std::string File;
   uint64_t Line = 0;
+  /// The advice is not to change the function, but how the program uses it.
+  bool IsForCaller = false;
+  /// For a rule that may have one for each of very many functions: what goes
+  /// after "f and 3 more", so that the summary can sum them.
+  std::string OfSeveral;
+  /// The installed package that has the function. A rule leaves it empty.
+  std::string Package;
   /// As in Rules.def. A rule leaves it empty.
   std::string Kind;
 };
@@ -31,6 +38,9 @@ using Findings = std::vector<Finding>;
 
 /// Applies every rule. The costliest comes first.
 Findings findCosts(Analysis &A);
+
+/// Replaces those of one kind and package by their sum, where the rule allows.
+Findings sumByPackage(const Findings &All);
 
 inline constexpr uint64_t Microsecond = 1000;
 inline constexpr uint64_t Millisecond = 1000 * Microsecond;

@@ -63,12 +63,23 @@ void ProfileBuilder::addFunction(Record &R) {
       {.Process = Result.Processes.size() - 1,
        .Name = R.getText(field::Name),
        .Signature = R.getText(field::Signature),
+       .Shapes = R.getText(field::Shapes),
        .Symbol = R.getText(field::Symbol),
        .File = R.getText(field::File),
        .Line = R.getNumber(field::Line),
        .Kind = RoleName.empty() ? Role::Body : describeRole(RoleName).Kind,
        .Skipped = R.getMessage(field::Skipped).putInWords(),
        .CalledDirectly = R.getFlag(field::CalledDirectly)});
+}
+
+void ProfileBuilder::addOrigin(Record &R) {
+  size_t Function = getFunction(R);
+  Origin Added{.IsInput = R.getFlag(field::Input),
+               .File = R.getText(field::File),
+               .Line = R.getNumber(field::Line),
+               .Variable = R.getText(field::Name)};
+  if (R.getProblem().empty())
+    Result.Functions[Function].Origins.push_back(std::move(Added));
 }
 
 void ProfileBuilder::addBlock(Record &R) {
@@ -148,6 +159,8 @@ void ProfileBuilder::addThread(Record &R) {
   Result.Threads.push_back(
       {.Process = Result.Processes.size() - 1,
        .SystemId = R.getNumber(field::Tid),
+       .StartNs = R.getPosition(field::StartNs),
+       .EndNs = R.getPosition(field::EndNs),
        .StartedRecording = R.getFlag(field::Main),
        .IsMain = R.getFlag(field::Main) && Result.Processes.size() == 1,
        .OverflowCalls = R.getNumber(field::OverflowCalls),
@@ -227,6 +240,8 @@ void ProfileBuilder::addCompilation(Record &R) {
                  .PassNs = R.getNumbers(field::Passes),
                  .Cache = R.getText(field::Cache),
                  .Reason = recogniseSentences(R.getMessage(field::Reason)),
+                 .Cause = R.getMessage(field::Cause),
+                 .CacheReason = R.getMessage(field::CacheReason),
                  .Error = R.getText(field::Error),
                  .Unfinished = R.getFlag(field::Unfinished),
                  .Site = getFrame(R, field::Frame),
@@ -331,6 +346,7 @@ void ProfileBuilder::add(const std::string &Type, Record &R) {
       {record::Instruction, InProcess,
        &ProfileBuilder::addToCode<readInstruction>},
       {record::Place, InProcess, &ProfileBuilder::addPlace},
+      {record::Origin, InProcess, &ProfileBuilder::addOrigin},
       {record::Source, InProcess, &ProfileBuilder::addSource},
       {record::Line, InProcess, &ProfileBuilder::addLine},
       {record::Branch, InProcess, &ProfileBuilder::addBranch},

@@ -20,6 +20,7 @@ private:
   }
   void addProcess(Record &R);
   void addFunction(Record &R);
+  void addOrigin(Record &R);
   void addBlock(Record &R);
   void addCode(Record &R) { Result.Code.push_back({R.getText(field::Symbol)}); }
   template <void Read(Record &, MachineCode &)> void addToCode(Record &R) {

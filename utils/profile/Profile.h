@@ -23,10 +23,25 @@
 
 namespace jitscope {
 
+/// A variable of the user's that a generated function computes, or only uses.
+struct Origin {
+  bool IsInput = false;
+  std::string File;
+  uint64_t Line = 0;
+  std::string Variable;
+
+  auto operator<=>(const Origin &) const = default;
+};
+
 struct Function {
+  /// PyTensor wrote it, so that nobody can edit it.
+  bool isGenerated() const { return File.starts_with("<pytensor"); }
+
   size_t Process = 0;
   std::string Name;
   std::string Signature;
+  /// Of a kernel's operands and result.
+  std::string Shapes;
   std::string Symbol;
   std::string File;
   uint64_t Line = 0;
@@ -34,6 +49,8 @@ struct Function {
   /// Why it has no probe; empty if it has one.
   std::string Skipped;
   bool CalledDirectly = false;
+  /// Those of all its signatures are with one of them.
+  std::vector<Origin> Origins;
 };
 
 struct Block {
@@ -179,6 +196,8 @@ struct Compilation {
   Phases PassNs;
   std::string Cache;
   Message Reason;
+  Message Cause;
+  Message CacheReason;
   std::string Error;
   bool Unfinished = false;
   /// The stack that asked for it, and the node of the region that was open.
@@ -189,6 +208,9 @@ struct Compilation {
 struct Thread {
   size_t Process = 0;
   uint64_t SystemId = 0;
+  /// 0 unless Python started it, and unless it ended, during the profile.
+  uint64_t StartNs = 0;
+  uint64_t EndNs = 0;
   bool StartedRecording = false;
   /// The same, of the first process.
   bool IsMain = false;

@@ -135,6 +135,13 @@ TextColumn makeNameColumn() {
   return {"function", TextColumn::Indented, Format, Style::Cyan};
 }
 
+TextColumn makeShortenedColumn(const std::string &Field) {
+  auto Format = [Field](const RowView &R) {
+    return shortenInMiddle(R.getText(Field), 60);
+  };
+  return {Field, TextColumn::Left, Format};
+}
+
 TextColumn makeLocationColumn() {
   auto Format = [](const RowView &R) {
     std::string File = R.getText("file");

@@ -38,6 +38,8 @@ TextColumn makeNameColumn();
 
 /// Shows "file.py:12".
 TextColumn makeLocationColumn();
+/// For a text that may be long.
+TextColumn makeShortenedColumn(const std::string &Field);
 
 } // namespace jitscope
 

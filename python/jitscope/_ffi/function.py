@@ -7,6 +7,9 @@ from typing import NamedTuple
 BODY, ENTRY, LOOP, INTERNAL, MODULE, LAUNCHER, DISPATCH = range(7)
 PYTHON, PROGRAM = 66, 67
 
+#: The file of a PyTensor Op.
+GENERATED = "<pytensor>"
+
 
 class Function(NamedTuple):
     name: str
@@ -26,6 +29,16 @@ class Source(NamedTuple):
     #: Those that can be counted, and then its branches, each as a JITSCOPE_BRANCH of lines.h.
     lines: tuple[int, ...]
     last: int
+
+
+class Origin(NamedTuple):
+    """A variable of the user's model, which a generated function computes."""
+
+    variable: str
+    file: str
+    line: int
+    #: The function only uses it.
+    is_input: bool = False
 
 
 def encode(text: str) -> bytes:

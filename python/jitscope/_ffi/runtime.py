@@ -3,12 +3,12 @@
 import itertools
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from ctypes import byref, c_uint32, c_uint64, c_void_p
 from typing import NamedTuple
 
 from jitscope._ffi.declarations import find, take_text
-from jitscope._ffi.function import Descriptor, Extent, Function, Source, encode
+from jitscope._ffi.function import Descriptor, Extent, Function, Origin, Source, encode
 from jitscope._ffi.paths import find_command
 
 # jitscope::Ending in schema/Ending.h.
@@ -164,6 +164,14 @@ def set_phase(phase: str) -> None:
     find("jitscope_compile_phase")(encode(phase))
 
 
+def explain_compilation(cause: str, cache_reason: str) -> None:
+    find("__jitscope_compile_explain")(encode(cause), encode(cache_reason))
+
+
+def note_thread_start(system_id: int, start_ns: int) -> None:
+    find("__jitscope_note_thread_start")(system_id, start_ns)
+
+
 def end_compilation(cache: int, reason: str, error: str) -> None:
     find("jitscope_compile_end")(cache, encode(reason), encode(error))
 
@@ -210,6 +218,12 @@ def add_to_perf(code: int, symbol_address: int, function: Extent) -> None:
 def add_source(source: Source) -> None:
     lines = (c_uint32 * len(source.lines))(*source.lines)
     find("jitscope_add_source")(Descriptor(source.function), encode(source.text), lines, len(lines))
+
+
+def add_origins(generated: Function, origins: Iterable[Origin]) -> None:
+    for variable, file, line, is_input in origins:
+        add = find("__jitscope_add_origin")
+        add(Descriptor(generated), encode(variable), encode(file), line, is_input)
 
 
 def begin_region(name: str, label: str) -> int:

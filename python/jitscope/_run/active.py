@@ -7,13 +7,13 @@ from typing import Any
 from jitscope._ffi.function import Function
 from jitscope._ffi.messages import message, put_in_words
 from jitscope._ffi.runtime import CACHE_NAMES, Recording
-from jitscope._run import signals
+from jitscope._run import settings, signals
 
 Listener = Callable[[dict[str, Any]], object]
 
 #: The options of the first session that is running, or None while nothing is being profiled.
 chosen_options: str | None = None
-#: The options that code is compiled with. They differ from those only within compiling_with().
+#: Those of them that code is compiled with, except within compiling_with().
 options: str | None = None
 _overrides: list[str | None] = []
 times_dispatch = False
@@ -48,7 +48,8 @@ def compiling_with(other_options: str | None) -> Iterator[None]:
 
 def _update_options() -> None:
     global options
-    options = _overrides[-1] if _overrides else chosen_options
+    chosen = None if chosen_options is None else settings.for_build(chosen_options)
+    options = _overrides[-1] if _overrides else chosen
 
 
 def warn(packed: str) -> None:

@@ -72,5 +72,13 @@ def for_code(options: str) -> str:
     return ";".join(kept)
 
 
+def for_build(options: str) -> str:
+    """Return those that make code unfit for a profile without them.
+
+    All code has line tables, so that a second look at a program need not compile it again.
+    """
+    return ";".join(each for each in options.split(";") if each not in ("lines", "explain", "perf"))
+
+
 def for_pass(options: str) -> str:
     return _keep(options, PASS)

@@ -148,6 +148,9 @@ const Executable &Executables::identify(const Run &R, const Trace &Events) {
   if (Kernel && !Claimed)
     Unexplained.insert(Name);
   uint32_t Function = Claimed ? *Claimed : addUnclaimed(R, Name, *Code);
+  if (std::string File = getFunction(Function).File;
+      File.find("/jax/_src/") != std::string::npos)
+    Code->forgetPositions();
   if (!Claimed)
     noteTwins(R, Name, Function);
   return Namesakes.emplace_back(

@@ -8,12 +8,28 @@ namespace jitscope::runtime::xla {
 namespace {
 namespace hlo {
 enum HloProto { Module = 1 };
-enum HloModuleProto { Computations = 3, ProgramShape, ModuleId };
+enum HloModuleProto {
+  Computations = 3,
+  ProgramShape,
+  ModuleId,
+  StackFrameIndex = 17
+};
 enum HloComputationProto { Instructions = 2, ComputationId = 5 };
-enum HloInstructionProto { Name = 1, Opcode, Metadata = 7, CalledIds = 38 };
-enum OpMetadata { OpName = 2 };
+enum HloInstructionProto {
+  Name = 1,
+  Opcode,
+  Shape,
+  Metadata = 7,
+  Id = 35,
+  OperandIds,
+  CalledIds = 38
+};
+enum OpMetadata { OpName = 2, SourceFile, SourceLine, StackFrameId = 15 };
+enum StackFrameIndexProto { FileNames = 1, FileLocations = 3, StackFrames };
+enum FileLocation { FileNameId = 1, Line = 3 };
+enum StackFrame { FileLocationId = 1 };
 enum ProgramShapeProto { Parameters = 1 };
-enum ShapeProto { ElementType = 2, Dimensions };
+enum ShapeProto { ElementType = 2, Dimensions, TupleShapes };
 } // namespace hlo
 } // namespace
 
@@ -31,6 +47,59 @@ static std::string formatShape(std::string_view Shape) {
     Text += (Text.back() == '[' ? "" : ",") + std::to_string(Size);
   return Text + ']';
 }
+
+/// A loop's state is one tuple, which may hold hundreds of arrays.
+static std::string formatShapes(const std::vector<std::string_view> &Shapes) {
+  constexpr size_t MaxShown = 4;
+  std::vector<std::string_view> Arrays;
+  for (std::string_view Shape : Shapes) {
+    size_t Before = Arrays.size();
+    forEachWithTag(Shape, hlo::TupleShapes,
+                   [&](std::string_view Part) { Arrays.push_back(Part); });
+    if (Arrays.size() == Before)
+      Arrays.push_back(Shape);
+  }
+  std::string Text;
+  for (size_t I = 0; I < std::min(Arrays.size(), MaxShown); ++I)
+    Text += (I ? ", " : "") + formatShape(Arrays[I]);
+  return Arrays.size() > MaxShown
+             ? Text + ", and " + std::to_string(Arrays.size() - MaxShown) +
+                   " more"
+             : Text;
+}
+
+namespace {
+/// The tables of a module that its instructions' positions refer to.
+class SourcePositions {
+public:
+  explicit SourcePositions(std::string_view Index) {
+    forEachField(Index,
+                 [&](const Field &F) { Tables[F.Tag].push_back(F.Bytes); });
+  }
+
+  /// An older XLA has the position in the metadata itself.
+  void locate(Instruction &I, std::string_view Metadata) {
+    std::string_view Frame =
+        get(hlo::StackFrames, findField(Metadata, hlo::StackFrameId));
+    std::string_view Location =
+        get(hlo::FileLocations, findField(Frame, hlo::FileLocationId));
+    I.File = Location.empty()
+                 ? findField(Metadata, hlo::SourceFile).Bytes
+                 : get(hlo::FileNames, findField(Location, hlo::FileNameId));
+    I.Line = Location.empty() ? findField(Metadata, hlo::SourceLine).Number
+                              : findField(Location, hlo::Line).Number;
+  }
+
+private:
+  /// References count from 1, and 0 means none.
+  std::string_view get(uint32_t Table, const Field &Reference) {
+    const std::vector<std::string_view> &Rows = Tables[Table];
+    return Reference.Number - 1 < Rows.size() ? Rows[Reference.Number - 1] : "";
+  }
+
+  std::map<uint32_t, std::vector<std::string_view>> Tables;
+};
+} // namespace
 
 /// Splits "jit(step)/jit(inner)/tanh", less the function's own name.
 static std::vector<std::string> splitOpName(std::string_view OpName) {
@@ -80,6 +149,13 @@ Program::Program(std::string_view Serialised) {
   }
 }
 
+void Program::forgetPositions() {
+  for (auto &[Name, Each] : Instructions) {
+    Each.File.clear();
+    Each.Line = 0;
+  }
+}
+
 void Program::read(std::string_view Serialised) {
   std::string_view Module = findField(Serialised, hlo::Module).Bytes;
   forEachWithTag(findField(Module, hlo::ProgramShape).Bytes, hlo::Parameters,
@@ -90,14 +166,26 @@ void Program::read(std::string_view Serialised) {
   if (!Module.empty())
     Signature = '(' + Signature + ')';
 
+  SourcePositions Positions(findField(Module, hlo::StackFrameIndex).Bytes);
   std::map<uint64_t, std::vector<Instruction *>> Bodies;
   forEachWithTag(Module, hlo::Computations, [&](std::string_view Computation) {
     auto &Body = Bodies[findField(Computation, hlo::ComputationId).Number];
+    // The upper half of an id is the computation's, which operands leave out.
+    std::map<uint32_t, std::string_view> ShapeById;
     forEachWithTag(Computation, hlo::Instructions, [&](std::string_view Each) {
       std::string Name(findField(Each, hlo::Name).Bytes);
       Instruction &Added = Instructions[Name];
-      Added.Path = splitOpName(
-          findField(findField(Each, hlo::Metadata).Bytes, hlo::OpName).Bytes);
+      std::string_view Metadata = findField(Each, hlo::Metadata).Bytes;
+      Added.Path = splitOpName(findField(Metadata, hlo::OpName).Bytes);
+      Positions.locate(Added, Metadata);
+      std::string_view Shape = findField(Each, hlo::Shape).Bytes;
+      ShapeById[findField(Each, hlo::Id).Number] = Shape;
+      std::vector<std::string_view> Operands;
+      for (uint64_t Id : unpackNumbers(findField(Each, hlo::OperandIds).Bytes))
+        Operands.push_back(ShapeById[Id]);
+      if (!Shape.empty())
+        Added.Shapes =
+            '(' + formatShapes(Operands) + ") -> " + formatShapes({Shape});
       std::string_view Opcode = findField(Each, hlo::Opcode).Bytes;
       nameIfHeavy(Added, Opcode);
       Body.push_back(&Added);
@@ -106,7 +194,8 @@ void Program::read(std::string_view Serialised) {
         for (Instruction *Called : Bodies[Id]) {
           Called->Caller = Name;
           if (Called->IsHeavy && Opcode == "fusion")
-            Added.Path = Called->Path;
+            std::tie(Added.Path, Added.File, Added.Line) =
+                std::tie(Called->Path, Called->File, Called->Line);
         }
     });
   });

@@ -15,6 +15,11 @@ struct Instruction {
   std::string Caller;
   /// The user's scopes and then the operation, as in {"inner", "tanh"}.
   std::vector<std::string> Path;
+  /// As in "(float32[8,64], float32[64]) -> float32[8]".
+  std::string Shapes;
+  /// Of the statement that it came from.
+  std::string File;
+  uint32_t Line = 0;
   /// It or what is fused into it takes far longer than its neighbours.
   bool IsHeavy = false;
 };
@@ -27,6 +32,10 @@ struct Program {
   /// that is damaged is taken for empty, as the times of its kernels still
   /// hold.
   explicit Program(std::string_view Serialised);
+
+  /// For a program that is one operation of JAX's own. It serves every line
+  /// that has that operation, and its metadata names only the first.
+  void forgetPositions();
 
   /// The parameters that optimisation has left, as in "(float32[8,64])".
   std::string Signature;

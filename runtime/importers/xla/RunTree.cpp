@@ -43,6 +43,11 @@ uint32_t RunTree::findKernel(uint32_t Parent, const Instruction *Above,
   Function Kernel{.Name = Path.back(),
                   .Signature = std::string(Name == Path.back() ? "" : Name),
                   .Role = KernelRole};
+  if (Own) {
+    Kernel.Shapes = Own->Shapes;
+    Kernel.File = Own->File;
+    Kernel.Line = Own->Line;
+  }
   return Found->second = findChild(Parent, 0, internFunction(Kernel));
 }
 

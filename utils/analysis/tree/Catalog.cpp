@@ -3,6 +3,8 @@
 #include "analysis/tree/Catalog.h"
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 #include <tuple>
 
@@ -24,6 +26,40 @@ std::string describeFunction(const Function &F) {
   return F.Kind == Role::Import ? "import " + F.Name : F.Name;
 }
 
+std::string describeOrigins(const Subject &S) {
+  auto Describe = [](std::string *Out, const Origin &Each) {
+    absl::StrAppend(Out, Each.IsInput ? "uses " : "", Each.Variable);
+    if (!Each.File.empty())
+      absl::StrAppend(Out, Each.Variable.empty() ? "" : " ",
+                      Each.File.substr(Each.File.rfind('/') + 1), ":",
+                      Each.Line);
+  };
+  return absl::StrJoin(S.Origins, ", ", Describe);
+}
+
+static void addOrigins(const Profile &P, std::vector<Subject> &Subjects) {
+  using Key = std::pair<std::string, std::string>;
+  std::map<Key, std::set<Origin>> ByFunction;
+  for (const Function &F : P.Functions)
+    if (!F.Origins.empty())
+      ByFunction[{F.Name, F.File}].insert(F.Origins.begin(), F.Origins.end());
+  for (Subject &S : Subjects) {
+    auto Found =
+        S.IsGenerated ? ByFunction.find({S.Name, S.File}) : ByFunction.end();
+    if (Found == ByFunction.end())
+      continue;
+    S.Origins = Found->second;
+    const Origin &First = *S.Origins.begin();
+    // A graph has source of its own, which is found by its position.
+    if (!S.Line && First.Line &&
+        std::ranges::all_of(S.Origins, [&](const Origin &Each) {
+          return !Each.IsInput && Each.File == First.File &&
+                 Each.Line == First.Line;
+        }))
+      std::tie(S.File, S.Line) = std::tie(First.File, First.Line);
+  }
+}
+
 Catalog::Catalog(const Profile &P, Grouping By) {
   using Key = std::tuple<std::string, std::string, std::string, uint64_t, Role>;
   absl::flat_hash_map<Key, size_t> Indices;
@@ -31,18 +67,22 @@ Catalog::Catalog(const Profile &P, Grouping By) {
 
   for (const Function &F : P.Functions) {
     std::string Signature = BySignature ? F.Signature : "";
+    std::string Shapes = BySignature ? F.Shapes : "";
     // A region or a kernel may have a function's name, and no position.
     Role Family = describeRole(F.Kind).FoldsInto;
     auto [Found, IsNew] = Indices.try_emplace(
-        Key(F.Name, Signature, F.File, F.Line, Family), Subjects.size());
+        Key(F.Name, Signature + Shapes, F.File, F.Line, Family),
+        Subjects.size());
     if (IsNew)
       Subjects.push_back(
           {.Name = F.Kind == Role::Unknown ? F.Name + " (unknown)" : F.Name,
            .Signature = std::move(Signature),
+           .Shapes = std::move(Shapes),
            .File = F.File,
            .Line = F.Line,
            .Kind = F.Kind == Role::Launcher ? F.Kind : Family,
-           .IsUserFunction = hasTrait(F.Kind, RoleInfo::Shown)});
+           .IsUserFunction = hasTrait(F.Kind, RoleInfo::Shown),
+           .IsGenerated = F.isGenerated()});
     SubjectOf.push_back(Found->second);
 
     Subject &S = Subjects[Found->second];
@@ -67,6 +107,7 @@ Catalog::Catalog(const Profile &P, Grouping By) {
       S.HasUnseenCalls = true;
       S.Skipped = Subjects[Any->second].Skipped;
     }
+  addOrigins(P, Subjects);
 }
 
 } // namespace jitscope

@@ -5,6 +5,8 @@
 
 #include "profile/Profile.h"
 
+#include <set>
+
 namespace jitscope {
 
 enum class Grouping : uint8_t { ByFunction, BySignature };
@@ -12,8 +14,9 @@ enum class Grouping : uint8_t { ByFunction, BySignature };
 /// What reports give a row: a body with its wrappers, across all processes.
 struct Subject {
   std::string Name;
-  /// These two are empty when grouping by function.
+  /// These three are empty when grouping by function.
   std::string Signature;
+  std::string Shapes;
   std::string Symbol;
   std::string File;
   uint64_t Line = 0;
@@ -27,6 +30,9 @@ struct Subject {
   bool HasUnseenCalls = false;
   /// Some process that has it runs Python.
   bool IsFromPython = false;
+  /// If so, File and Line are those of its origins, where they all agree.
+  bool IsGenerated = false;
+  std::set<Origin> Origins;
 };
 
 /// "solve(float64)", or for a label, "load [train]".
@@ -35,6 +41,8 @@ std::string joinName(const std::string &Name, const std::string &Signature);
 /// Its name, or "import numpy" or "compile solve" for a row of the program's
 /// tree.
 std::string describeSubject(const Subject &S);
+/// "mu model.py:12, uses model.py:9", or empty.
+std::string describeOrigins(const Subject &S);
 /// Its name, or "import numpy".
 std::string describeFunction(const Function &F);
 

@@ -21,6 +21,7 @@ std::vector<ParallelTotal> computeParallelTotals(const Profile &P) {
       Total.Launches += N.Calls;
       Total.WallNs += N.ExactNs + N.SharedNs + N.LentNs;
       Total.ThreadNs += N.WorkNs;
+      Total.BusiestNs += N.BusiestNs;
       Total.ImbalanceNs += N.ImbalanceNs;
     }
   return Totals;

@@ -8,11 +8,16 @@
 namespace jitscope {
 
 struct ParallelTotal {
+  /// The time to start and join the workers: that in which not even the busiest
+  /// one was working.
+  uint64_t getLaunchNs() const { return WallNs - std::min(BusiestNs, WallNs); }
+
   /// Its function's name and signature, with its own line.
   const Function *Where = nullptr;
   uint64_t Launches = 0;
   uint64_t WallNs = 0;
   uint64_t ThreadNs = 0;
+  uint64_t BusiestNs = 0;
   /// How much longer the busiest thread worked than the average one.
   uint64_t ImbalanceNs = 0;
 };

@@ -25,9 +25,16 @@ function makeCompileBar(row, getColour) {
 }
 
 function describeCompilation(row) {
-  const notes =
-      [ row.part, row.reason, row.error && `failed: ${row.error}` ].filter(
-          Boolean);
+  // For programs that know no other field, the reason may repeat its
+  // neighbours.
+  const whys = [...new Set(
+      [ row.cause, row.reason, row.cache_reason ].filter(Boolean)) ];
+  const isRepeated = why =>
+      whys.some(other => other !== why && other.includes(why));
+  const notes = [
+    row.part, ...whys.filter(why => !isRepeated(why)),
+    row.error && `failed: ${row.error}`
+  ].filter(Boolean);
   return make("", {style : `padding-left: ${14 * Math.min(row.depth, 8)}px`},
               make("span.name", {}, makeName(row)),
               row.cache && row.cache !== "off" &&

@@ -79,6 +79,12 @@ const parallelView = {
         timeColumn("Wall", "wall_ns"),
         timeColumn("Threads", "thread_ns"),
         timeColumn("Imbalance", "imbalance_ns"),
+        timeColumn("Launching", "launch_ns"),
+        {
+          heading : "Speed-up",
+          field : "speedup",
+          show : row => row.speedup.toFixed(2)
+        },
       ],
       unpack(data.parallel).filter(matchesSearch), {field : "wall_ns"}),
 };

@@ -5,6 +5,7 @@
 #include "report/Views.h"
 #include "text/Units.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 
 #include <set>
@@ -12,7 +13,15 @@
 namespace jitscope {
 
 static std::string formatNotes(const RowView &R) {
-  std::vector<std::string> Notes = {R.getText("part"), R.getText("reason")};
+  std::vector<std::string> Notes = {R.getText("part"), R.getText("cause"),
+                                    R.getText("reason"),
+                                    R.getText("cache_reason")};
+  // For programs that know no other field, the reason repeats some of these.
+  for (size_t Other : {1, 3})
+    if (absl::StrContains(Notes[2], Notes[Other]))
+      Notes[Other].clear();
+    else if (absl::StrContains(Notes[Other], Notes[2]))
+      Notes[2].clear();
   if (!R.isNull("error"))
     Notes.push_back("failed: " + R.getText("error"));
   if (const auto &Passes = std::get<Phases>(R.get("passes")); !Passes.empty())
@@ -58,7 +67,7 @@ static Table makeCompilationsTable(Analysis &A) {
   const Profile &P = A.getProfile();
   Table T{.Fields = {"name", "signature", "file", "line", "part", "depth",
                      "start_ns", "total_ns", "self_ns", "phases", "cache",
-                     "reason", "error", "passes"},
+                     "reason", "error", "passes", "cause", "cache_reason"},
           .DefaultSort = "start_ns",
           .Layout = makeLayout(P)};
 
@@ -71,7 +80,8 @@ static Table makeCompilationsTable(Analysis &A) {
         {{F.Name, F.Signature, orNull(F.File), orNull(F.Line),
           orNull(Time.Part.putInWords()), Depth, Time.StartNs, Time.TotalNs,
           Time.SelfNs, C.PhaseNs, orNull(C.Cache),
-          orNull(C.Reason.putInWords()), orNull(C.Error), C.PassNs},
+          orNull(C.Reason.putInWords()), orNull(C.Error), C.PassNs,
+          orNull(C.Cause.putInWords()), orNull(C.CacheReason.putInWords())},
          Time.Parent});
   }
   return T;

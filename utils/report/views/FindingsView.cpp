@@ -9,14 +9,14 @@ namespace jitscope {
 static Table makeFindingsTable(Analysis &A) {
   auto Format = [](const RowView &R) { return R.getText("problem") + "."; };
   Table T{.Fields = {"kind", "name", "cost_ns", "problem", "advice", "file",
-                     "line"},
+                     "line", "package"},
           .DefaultSort = "cost_ns",
           .Layout = {makeDurationColumn("cost", "cost_ns"),
                      makeLocationColumn(),
                      {"finding", TextColumn::Left, Format}}};
   for (const Finding &F : findCosts(A))
     T.Rows.push_back({{F.Kind, F.Name, F.CostNs, F.Problem, F.Advice,
-                       orNull(F.File), orNull(F.Line)}});
+                       orNull(F.File), orNull(F.Line), orNull(F.Package)}});
   return T;
 }
 

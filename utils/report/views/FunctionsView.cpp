@@ -47,7 +47,7 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
     T.Fields.insert(T.Fields.end(), {"signature", "symbol"});
   T.Fields.insert(T.Fields.end(),
                   {"gil_wait_ns", "time_measured", "compile_measured",
-                   "made_of", "live_bytes"});
+                   "made_of", "live_bytes", "origins"});
   T.Layout.insert(
       T.Layout.end(),
       {makeCompileColumn(Totals),
@@ -61,9 +61,14 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
        showOnlyIf("time_measured", makeCountColumn("not freed", "live_bytes")),
        makeNameColumn(),
        makeLocationColumn(),
+       makeShortenedColumn("origins"),
        makeMadeOfColumn(),
        {"skipped", TextColumn::Left,
         [](const RowView &R) { return R.getText("skipped"); }, Style::Yellow}});
+  if (BySignature) {
+    T.Fields.emplace_back("shapes");
+    T.Layout.push_back(makeShortenedColumn("shapes"));
+  }
 
   for (const FunctionTotal &Total : Totals) {
     const Subject &S = A.getSubject(By, Total.Subject);
@@ -90,7 +95,10 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
                     Total.Measured.allTook(Measure::LineTimes)
                         ? makeMadeOfCell(Total.MadeOf, Total.SelfNs)
                         : Cell(),
-                    IfWhole(Measure::LiveMemory, Total.Costs.LiveBytes)});
+                    IfWhole(Measure::LiveMemory, Total.Costs.LiveBytes),
+                    orNull(describeOrigins(S))});
+    if (BySignature)
+      R.Cells.push_back(orNull(S.Shapes));
   }
   return T;
 }

@@ -23,12 +23,21 @@
 
 namespace jitscope {
 
+static std::optional<uint64_t> sumDispatchNs(Analysis &A) {
+  std::optional<uint64_t> SumNs;
+  for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
+    if (Total.Measured.allTook(Measure::Dispatch))
+      SumNs = SumNs.value_or(0) + Total.Costs.DispatchNs;
+  return SumNs;
+}
+
 static Table makeSummaryTable(Analysis &A) {
   const Profile &P = A.getProfile();
   const WallTime &Time = A.getWallTime();
   Mark Sureness = std::max(getMark(Time.Main), getMark(Time.Background));
   std::optional<Overhead> Cost = estimateOverhead(P, A.getForest());
   OtherTimes Other = computeOtherTimes(P, Time);
+  std::optional<uint64_t> DispatchNs = sumDispatchNs(A);
   TimelineTotals Timeline = computeTimelineTotals(P);
   auto IfTimeline = [&](uint64_t Value) {
     return P.hasTimeline() ? Cell(Value) : Cell();
@@ -60,7 +69,8 @@ static Table makeSummaryTable(Analysis &A) {
                  "unexplained_ns",
                  "background_import_ns",
                  "background_python_ns",
-                 "cpu_ns"},
+                 "cpu_ns",
+                 "dispatch_ns"},
       .Rows = {{{orNull(P.Processes.front().getProperty("command")),
                  Time.WallNs,
                  Time.Main.CompileNs,
@@ -88,7 +98,8 @@ static Table makeSummaryTable(Analysis &A) {
                  Other.UnexplainedNs,
                  Other.Background.Importing.Ns,
                  Other.Background.Python.Ns,
-                 orNull(sumCpuNs(P).value_or(0))}}},
+                 orNull(sumCpuNs(P).value_or(0)),
+                 DispatchNs ? Cell(*DispatchNs) : Cell()}}},
       .DefaultSort = "wall_ns"};
 }
 
@@ -138,10 +149,9 @@ static void writeOverhead(std::ostream &Out, Analysis &A) {
   Out << '\n';
 }
 
-static std::vector<std::string> summariseFindings(Analysis &A,
+static std::vector<std::string> summariseFindings(const Findings &Found,
                                                   Palette Colours) {
   constexpr size_t MaxShown = 3;
-  std::vector<Finding> Found = findCosts(A);
   std::vector<std::string> Lines;
   for (size_t I = 0; I < std::min(Found.size(), MaxShown); ++I) {
     const char *Bullet = "* ";
@@ -160,7 +170,7 @@ static std::vector<std::string> summariseFindings(Analysis &A,
 }
 
 /// Points to --explain if one function of Numba's takes much of the run.
-static void writeHint(std::ostream &Out, Analysis &A) {
+static void writeHint(std::ostream &Out, Analysis &A, const Findings &Found) {
   for (const Process &Each : A.getProfile().Processes)
     if (absl::StrContains(Each.getProperty("options"), "explain"))
       return;
@@ -170,8 +180,13 @@ static void writeHint(std::ostream &Out, Analysis &A) {
       Slowest->SelfNs <
           std::max(200 * Millisecond, A.getWallTime().WallNs / 10))
     return;
-  if (const Subject &S = A.getSubject(Grouping::ByFunction, Slowest->Subject);
-      S.Kind == Role::Body && S.IsFromPython)
+  const Subject &S = A.getSubject(Grouping::ByFunction, Slowest->Subject);
+  auto SaysWhy = [&](const Finding &Each) {
+    return Each.Name == S.Name &&
+           (Each.Kind == "boxing" || Each.Kind == "short_parallel_loop");
+  };
+  if (S.Kind == Role::Body && S.IsFromPython &&
+      std::ranges::none_of(Found, SaysWhy))
     Out << "To see why " << escapeControls(shortenName(S.Name))
         << " takes this long, run with --explain.\n";
 }
@@ -227,11 +242,17 @@ static absl::Status writeSummary(std::ostream &Out, Analysis &A,
   WrittenHeadline Headline = writeHeadline(Head, A, Colours);
   std::ostringstream Tail;
   writeSkipped(Tail, A);
+  if (uint64_t Ns = sumDispatchNs(A).value_or(0);
+      Ns > A.getWallTime().WallNs / 200)
+    Tail << "Dispatching jitted calls took " << formatDuration(Ns)
+         << ", outside jitted code.\n";
   writeOverhead(Tail, A);
   writeTimelineUse(Tail, A);
-  for (const std::string &Line : summariseFindings(A, Colours))
+  Findings Found = findCosts(A);
+  for (const std::string &Line :
+       summariseFindings(sumByPackage(Found), Colours))
     Tail << Line << '\n';
-  writeHint(Tail, A);
+  writeHint(Tail, A, Found);
 
   bool HasOutline = A.getProfile().anyProcess(&Process::SampledPython) &&
                     Asked.Sort.empty() && Asked.Filter.empty();

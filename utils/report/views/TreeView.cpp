@@ -31,12 +31,22 @@ Table makeTreeTable(Analysis &A, Grouping By, std::optional<size_t> Top) {
 
   Table T{.Fields = {"path", "name", "signature"}, .DefaultSort = "total_ns"};
   addFigureColumns(T, WholeNs);
-  T.Fields.emplace_back("open");
+  T.Fields.insert(T.Fields.end(),
+                  {"open", "file", "line", "shapes", "origins"});
   T.Layout.push_back(
       {"", TextColumn::Left,
        [](const RowView &R) { return R.getFlag("open") ? "open" : ""; },
        Style::Yellow});
   T.Layout.push_back(makeNameColumn());
+  // A function's name says where it is, and a kernel's does not.
+  if (By == Grouping::BySignature) {
+    TextColumn Where = makeLocationColumn();
+    Where.Format = [Format = Where.Format](const RowView &R) {
+      return R.isNull("shapes") ? shortenInMiddle(R.getText("origins"), 60)
+                                : Format(R);
+    };
+    T.Layout.insert(T.Layout.end(), {Where, makeShortenedColumn("shapes")});
+  }
 
   std::vector<size_t> Kept = findLargest(Tree, Top.value_or(Tree.size()));
   T.Rows.reserve(Kept.size());
@@ -49,7 +59,9 @@ Table makeTreeTable(Analysis &A, Grouping By, std::optional<size_t> Top) {
     R.Cells.reserve(T.Fields.size());
     R.Cells.insert(R.Cells.end(), {PathFromRoot(), S.Name, S.Signature});
     addFigureCells(R, B);
-    R.Cells.emplace_back(B.IsOpen);
+    R.Cells.insert(R.Cells.end(),
+                   {B.IsOpen, orNull(S.File), orNull(S.Line), orNull(S.Shapes),
+                    orNull(describeOrigins(S))});
   }
   return T;
 }

@@ -29,6 +29,11 @@ _CACHE_EVENTS = {
     "/jax/compilation_cache/compile_requests_use_cache": runtime.CACHE_MISS,
     "/jax/compilation_cache/cache_hits": runtime.CACHE_HIT,
 }
+_CACHE_REASONS = {
+    runtime.CACHE_OFF: message("no_cache_folder"),
+    runtime.CACHE_MISS: message("not_cached_yet"),
+    runtime.CACHE_HIT: "",
+}
 
 
 @dataclass(eq=False)
@@ -164,7 +169,8 @@ def _end(phase: _Phase, error: str) -> None:
             phase.mark.__exit__(None, None, None)
         phase.earlier_ns += time.monotonic_ns() - phase.start_ns
         if is_last and not error:
-            reason = reasons.explain(phase.request)
+            cause, reason = reasons.explain(phase.request)
+            runtime.explain_compilation(cause, _CACHE_REASONS[phase.cache])
             # Calls of different pmaps share a name, so they may be taken for each other.
             needs_number = phase.jax_name != phase.request.name or requests.is_ahead_of_time()
             # One from the persistent cache gets a new number, but its kernels keep the old one.

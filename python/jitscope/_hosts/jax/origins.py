@@ -5,7 +5,9 @@ its operations as a function that has no name at all.
 """
 
 import inspect
+import itertools
 import re
+import weakref
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -24,6 +26,23 @@ class Origin(NamedTuple):
     statics: tuple[tuple[str, object], ...] = ()
     #: Of the function object, if that says anything.
     identity: int | None = None
+
+
+#: By address: the number of each function that is alive.
+_numbers: dict[int, tuple[int, object]] = {}
+_counter = itertools.count()
+
+
+def identify(function: object) -> int:
+    """A new lambda often gets the address of the one before it, so id() cannot tell them apart."""
+    address = id(function)
+    if address not in _numbers:
+        try:
+            watcher = weakref.ref(function, lambda _: _numbers.pop(address, None))
+        except TypeError:
+            return -address
+        _numbers[address] = next(_counter), watcher
+    return _numbers[address][0]
 
 
 def is_pmap(source: str) -> bool:
@@ -75,7 +94,7 @@ def _read_pmap(call: Mapping[str, Any], wrapper: Any) -> Origin:
     return _locate(function)._replace(
         array_names=tuple(_name_leaves(dynamic, trees)),
         statics=tuple((names[i], args[i]) for i in static),
-        identity=id(function),
+        identity=identify(function),
     )
 
 

@@ -10,23 +10,25 @@ _SHOWN = 4
 _earlier: defaultdict[tuple[str, str, int], deque[Request]] = defaultdict(lambda: deque(maxlen=64))
 
 
-def explain(new: Request) -> str:
-    """Say how it differs from the nearest earlier compilation, and remember it."""
+def explain(new: Request) -> tuple[str, str]:
+    """Say what asked for it, and how it differs from the nearest earlier one. Remember it."""
     if new.is_anonymous:
-        return ""
+        return "", ""
     earlier = _earlier[new.name, new.file, new.line]
     changes = min((_compare(old, new) for old in reversed(earlier)), key=len, default=None)
     is_redefined = new.identity is not None and all(old.identity != new.identity for old in earlier)
+    has_known_body = new.body and any(old.body == new.body for old in earlier)
     earlier.append(new)
-    if changes is None:
-        return ""
+    if changes is None or (new.body and not has_known_body):
+        return message("first_call"), "".join(changes or ())
     if len(changes) > _SHOWN:
         changes[_SHOWN:] = [message("more_changes", len(changes) - _SHOWN)]
     if changes:
-        return "".join(changes)
-    if is_redefined:
-        return message("defined_again")
-    return message("same_arguments")
+        return message("new_signature"), "".join(changes)
+    again = message("defined_again")
+    if new.body:
+        return again + message("body_at", *new.body), again
+    return (again, again) if is_redefined else ("", message("same_arguments"))
 
 
 def _compare(old: Request, new: Request) -> list[str]:

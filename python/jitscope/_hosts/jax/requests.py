@@ -40,6 +40,8 @@ class Request(NamedTuple):
     identity: int | None = None
     #: Which function it is could not be seen, so it cannot be compared with its namesakes.
     is_anonymous: bool = False
+    #: For a loop or a condition outside jit: the name, file and line of the function that it runs.
+    body: tuple[str, str, int] | None = None
 
     def describe(self) -> Function:
         texts = [argument.text for argument in self.arrays]
@@ -119,11 +121,23 @@ def _read_frames(phase: str, name: str) -> Request:
     operation = find_nearest("apply_primitive")
     if operation and operation["prim"].name == name:
         given = {key: value for key, value in operation["params"].items() if value is not None}
-        return request._replace(statics=tuple(map(_describe_static, given, given.values())))
+        statics = tuple(map(_describe_static, given, given.values()))
+        return request._replace(statics=statics, body=_find_body(given))
 
     if settings is None or settings.fun_sourceinfo != source:
         return request
-    return request._replace(statics=_describe_statics(settings, call), identity=id(call["fun"]))
+    return request._replace(
+        statics=_describe_statics(settings, call), identity=origins.identify(call["fun"])
+    )
+
+
+def _find_body(parameters: dict[str, Any]) -> tuple[str, str, int] | None:
+    branches = parameters.get("branches") or [None]
+    traced = parameters.get("body_jaxpr") or parameters.get("jaxpr") or branches[0]
+    debug = getattr(getattr(traced, "jaxpr", traced), "debug_info", None)
+    source = getattr(debug, "func_src_info", None) or ""
+    position = _SOURCE.search(source)
+    return (source[: position.start()], position[1], int(position[2])) if position else None
 
 
 def _find_original(source: str, called: Any) -> _Original | None:

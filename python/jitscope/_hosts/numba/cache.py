@@ -13,10 +13,11 @@ from numba.core.codegen import JITCPUCodegen
 
 from jitscope._ffi import bridge, runtime
 from jitscope._ffi.messages import message
-from jitscope._hosts.numba import compilations, contents, naming
+from jitscope._hosts.numba import cache_reasons, compilations, contents, naming
+from jitscope._hosts.numba.lines import explain
 from jitscope._hosts.numba.linking import variant_tag
 from jitscope._hosts.numba.original import Original
-from jitscope._run import active, settings, signals
+from jitscope._run import active, signals
 
 
 class _ProfiledFile:
@@ -38,6 +39,7 @@ class _ProfiledFile:
         self.saved = False
 
     def load(self, key: Any) -> Any:
+        self._key = key
         entry = self._file.load(key)
         # Two processes that save at once can leave the index pointing at the other's entry.
         if entry is None or entry[0] != (key, self._stamp):
@@ -51,6 +53,9 @@ class _ProfiledFile:
 
     def flush(self) -> None:
         self._file.flush()
+
+    def explain_miss(self, cache: Any) -> str:
+        return cache_reasons.explain_miss(cache, self._file, self._key)
 
 
 class _NoFile:
@@ -109,16 +114,16 @@ def load(original: Original, cache: Any, sig: Any, target_context: Any) -> Any:
     if data is not None and file.contents is not None:
         contents.attach(_library_of(data), file.contents)
         file.contents.declare()
-        if active.is_in_child and settings.has(options, "explain"):
-            from jitscope._hosts.numba.lines import explain
-
-            explain.explain_if_in_child(_library_of(data))
+        explain.explain_if_in_child(_library_of(data))
     if failure:
         # A damaged index would make every later save fail too.
         with _harmlessly():
             file.flush()
     reason = message("cache_unreadable", failure[0]) if failure else ""
     _report(runtime.CACHE_MISS if data is None else runtime.CACHE_HIT, reason)
+    if data is None and not failure and (compilation := compilations.current()):
+        with _harmlessly():
+            compilation.why_missed = file.explain_miss(cache)
     return data
 
 

@@ -6,7 +6,7 @@ Numba's own events miss cache loads, ufuncs and cfuncs, so these hooks wrap each
 import functools
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FunctionType
@@ -19,7 +19,7 @@ from numba.core.registry import cpu_target
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL, Function
 from jitscope._ffi.messages import message
-from jitscope._hosts.numba import contents, naming, reasons, stack, targets
+from jitscope._hosts.numba import cache_reasons, causes, contents, naming, reasons, stack, targets
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, signals, stacks
 
@@ -31,6 +31,8 @@ class Compilation:
     source: FunctionType | None
     cache: int = runtime.CACHE_OFF
     cache_reason: str = ""
+    #: For a miss that was no failure of the cache.
+    why_missed: str = ""
     #: Functions that Numba has inlined into it, before LLVM could see them.
     inlined: set[Function] = field(default_factory=set)
     #: The line of the parallel loop that is being lowered.
@@ -148,6 +150,28 @@ def parse_arguments(signature: Any) -> tuple[Any, ...] | None:
         return None
 
 
+@contextmanager
+def _explained(dispatcher: Any, arguments: Sequence[Any], earlier: Sized) -> Iterator[None]:
+    """Inside `compiling`: say what asked for it, and why the cache did not have it."""
+    compilation = _thread.open[-1]
+    if not (source := compilation.source) or active.options is None:
+        yield
+        return
+    is_nested = any(each.function.role != INTERNAL for each in _thread.open[:-1])
+    cause = causes.explain(compilation.function, dispatcher, earlier, is_nested)
+    runtime.explain_compilation(cause, "")
+    yield
+    if compilation.cache == runtime.CACHE_OFF:
+        result = getattr(dispatcher, "overloads", {}).get(tuple(arguments))
+        why = cache_reasons.forecast(source, arguments, result)
+    elif compilation.cache == runtime.CACHE_HIT:
+        why = ""
+    else:
+        lasting = cache_reasons.find_lasting(source, arguments)
+        why = compilation.cache_reason or lasting or compilation.why_missed
+    runtime.explain_compilation(cause, why)
+
+
 def _compile_if_new(original: Original, dispatcher: Any, signature: Any, part: str = "") -> Any:
     with global_compiler_lock:
         arguments = parse_arguments(signature)
@@ -161,7 +185,7 @@ def _compile_if_new(original: Original, dispatcher: Any, signature: Any, part: s
         else:
             reason = reasons.explain(source, arguments, dispatcher.overloads)
             scope = compiling(naming.describe(source, arguments), source, reason=reason)
-        with scope:
+        with scope, _explained(dispatcher, arguments, dispatcher.overloads):
             result = stack.call_in_one_chunk(original, dispatcher, signature)
         if not part:
             _note_parts(dispatcher.overloads.get(arguments), naming.describe(source, arguments))
@@ -204,14 +228,22 @@ def compile_with_block(original: Original, dispatcher: Any, sig: Any) -> Any:
 
 def compile_cfunc(original: Original, cfunc: Any) -> Any:
     source = cfunc._pyfunc
-    with global_compiler_lock, compiling(naming.describe(source, cfunc._sig.args), source):
+    with (
+        global_compiler_lock,
+        compiling(naming.describe(source, cfunc._sig.args), source),
+        _explained(cfunc, cfunc._sig.args, ()),
+    ):
         return original(cfunc)
 
 
 def compile_ufunc(original: Original, dispatcher: Any, sig: Any, *args: Any) -> Any:
     source, arguments = dispatcher.py_func, parse_arguments(sig)
     reason = reasons.explain(source, arguments or (), (old.args for old in dispatcher.overloads))
-    with global_compiler_lock, compiling(naming.describe(source, arguments), source, "", reason):
+    with (
+        global_compiler_lock,
+        compiling(naming.describe(source, arguments), source, "", reason),
+        _explained(dispatcher, arguments or (), dispatcher.overloads),
+    ):
         return original(dispatcher, sig, *args)
 
 

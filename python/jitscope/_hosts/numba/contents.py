@@ -6,6 +6,7 @@ from typing import Any
 from jitscope._ffi import runtime
 from jitscope._ffi.bridge import SMALL
 from jitscope._ffi.function import Function, Source
+from jitscope._run import active, settings
 
 _ATTRIBUTE = "_jitscope_contents"
 
@@ -26,15 +27,17 @@ class Contents:
     options: str | None = None
     #: For a jitclass's stub, the symbol that Python calls.
     stub: str = ""
+    #: For the stub that gets or sets a jitclass's attribute, which has no function to stand for.
+    attribute: Function | None = None
     #: What else to probe in it.
     sites: list[Function] = field(default_factory=list)
     #: That body and its wrappers, if they have no probe.
     skipped: list[Function] = field(default_factory=list)
     #: Callees that it reaches without a wrapper, and that are skipped or may be.
     direct_callees: set[Function] = field(default_factory=set)
-    #: With --lines or --coverage, the functions whose lines it holds.
+    #: The functions whose lines it holds.
     sources: set[Source] = field(default_factory=set)
-    #: With --explain, the optimised IR that its machine code was made from.
+    #: For --explain, the optimised IR that its machine code was made from.
     bitcode: bytes = b""
 
     def add_callee(self, callee: "Contents", through_wrapper: bool = False) -> None:
@@ -55,7 +58,7 @@ class Contents:
             runtime.declare(function, called_directly=False)
         for function in self.direct_callees:
             runtime.declare(function, called_directly=True)
-        for source in self.sources:
+        for source in self.sources if settings.uses_lines(active.chosen_options) else ():
             runtime.add_source(source)
 
 

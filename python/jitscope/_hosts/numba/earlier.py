@@ -99,11 +99,9 @@ def give_back() -> None:
 
 
 def is_lacking(known: contents.Contents) -> bool:
-    """Whether code has no probes, or not the lines that this profile is after."""
-    return known.options is None or any(
-        settings.has(active.options, flag) and not settings.has(known.options, flag)
-        for flag in ("lines", "coverage")
-    )
+    """Whether code has no probes, or not the counters that this profile is after."""
+    wants_counts = settings.has(active.options, "coverage")
+    return known.options is None or (wants_counts and not settings.has(known.options, "coverage"))
 
 
 def _refill_table(dispatcher: Any, leave_out: Iterable[Arguments] = ()) -> None:

@@ -11,7 +11,19 @@ from typing import Any
 
 from jitscope._ffi.errors import Error
 from jitscope._ffi.messages import message
-from jitscope._hosts.numba import cache, compilations, earlier, linking, naming, parallel, probes
+from jitscope._hosts.numba import (
+    cache,
+    causes,
+    compilations,
+    earlier,
+    lines,
+    linking,
+    naming,
+    parallel,
+    probes,
+    slow_paths,
+    threads,
+)
 from jitscope._hosts.numba.original import Hook
 from jitscope._hosts.numba.regions import slots
 from jitscope._hosts.numba.versions import ADVICE
@@ -20,7 +32,11 @@ from jitscope._run.import_hook import when_imported
 
 # Each hook takes the function that it replaces, and then that function's arguments.
 _HOOKS: dict[str, Hook] = {
+    "core.dispatcher:Dispatcher.__init__": causes.note_definition,
+    "np.ufunc.ufuncbuilder:UFuncDispatcher.__init__": causes.note_definition,
     "core.dispatcher:Dispatcher.compile": earlier.compile_function,
+    "core.dispatcher:Dispatcher.typeof_pyval": slow_paths.find_type,
+    "experimental.jitclass.base:JitClassType.__call__": slow_paths.construct,
     "core.dispatcher:Dispatcher.get_call_template": earlier.resolve_call,
     "core.dispatcher:Dispatcher.disable_compile": earlier.disable_compile,
     "core.dispatcher:Dispatcher._reset_overloads": earlier.reset_overloads,
@@ -59,14 +75,14 @@ _LATE_HOOKS: dict[str, Hook] = {
 def install() -> None:
     linking.link_runtime()
     _replace_all(_HOOKS)
+    _replace_all(lines.ALWAYS)
+    threads.install()
     for path in _LATE_HOOKS:
         when_imported(f"numba.{path.partition(':')[0]}", functools.partial(_install_late, path))
 
 
 @functools.cache
 def install_for_lines() -> None:
-    from jitscope._hosts.numba import lines
-
     _replace_all(lines.HOOKS)
 
 

@@ -13,6 +13,7 @@ from jitscope._run import active, settings, signals
 from jitscope._run.hosts import Host
 from jitscope._run.import_hook import when_imported
 
+_PYTENSOR_GRAPHS = "pytensor.graph.fg"
 _PYTENSOR_BACK_END = "pytensor.link.numba.dispatch.basic"
 
 
@@ -31,6 +32,7 @@ class _Numba(Host):
             if not self._is_prepared:
                 versions.check_installed()
                 when_imported("numba", self._install)
+                when_imported(_PYTENSOR_GRAPHS, _follow_rewrites)
                 when_imported(_PYTENSOR_BACK_END, self._install_for_pytensor)
                 self._is_prepared = True
         if self._failure:
@@ -94,13 +96,20 @@ class _Numba(Host):
 
     def _install_for_pytensor(self) -> None:
         if self._is_installed:
-            from jitscope._hosts.numba import pytensor_ops
+            from jitscope._hosts.numba.pytensor import ops
 
-            pytensor_ops.install(vars(sys.modules[_PYTENSOR_BACK_END]))
+            ops.install(vars(sys.modules[_PYTENSOR_BACK_END]))
+
+
+def _follow_rewrites() -> None:
+    from jitscope._hosts.numba.pytensor import origins
+
+    origins.install(vars(sys.modules[_PYTENSOR_GRAPHS]))
 
 
 def _follow_options() -> None:
     from jitscope._hosts.numba import dispatch, hooks
+    from jitscope._hosts.numba.lines import objects
 
     dispatch.update()
     if settings.has(active.chosen_options, "allocations"):
@@ -109,6 +118,7 @@ def _follow_options() -> None:
         live_memory.watch()
     if settings.uses_lines(active.chosen_options):
         hooks.install_for_lines()
+        objects.map_earlier()
 
 
 host = _Numba()

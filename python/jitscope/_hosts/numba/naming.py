@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from types import FunctionType
 from typing import Any
@@ -84,6 +84,11 @@ def describe(function: FunctionType, argument_types: Iterable[Any] | None = None
     return Function(name, signature, code.co_filename, code.co_firstlineno)
 
 
+def is_as_written(function: FunctionType) -> bool:
+    """False for what Numba or PyTensor makes afresh for each use, as they have to."""
+    return function not in _renamed and function not in _overloaded
+
+
 def _name_library_function(target: object) -> str:
     """Return the name that a user would know it by, or nothing."""
     name = getattr(target, "__name__", "_")
@@ -113,6 +118,14 @@ def is_class_stub(function: FunctionType) -> bool:
     """Numba generates a jitclass's constructor, accessors and method stubs from text."""
     names = (*function.__code__.co_varnames, *function.__code__.co_names)
     return not function.__module__ and ("__numba_self_" in names or "__numba_cls_" in names)
+
+
+def describe_attribute(stub: FunctionType, argument_types: Sequence[Any]) -> Function | None:
+    """Return None for the stub of a constructor or a method."""
+    if stub.__name__ not in ("accessor", "mutator"):
+        return None
+    name = f"{argument_types[0].classname}.{stub.__code__.co_names[0]}"
+    return Function(name, f"({_format_all(argument_types)})")
 
 
 def _format_all(numba_types: Iterable[Any]) -> str:

@@ -54,6 +54,7 @@ def note_lowered_function(original: Original, lowering: Any, fndesc: Any) -> Non
     lowered = lowering.func_ir.func_id.func
     if naming.is_class_stub(lowered):
         known.stub = fndesc.llvm_cpython_wrapper_name
+        known.attribute = naming.describe_attribute(lowered, fndesc.argtypes)
     # Array expressions and parallel loops are lowered on the way, as functions of their own.
     if not compilation.is_of(lowered):
         return
@@ -143,6 +144,8 @@ def _find_probe_sites(library: Any) -> list[Function]:
         ]
     elif known.stub and len(kernels) == 1:
         candidates.append(kernels[0]._replace(role=ENTRY, symbol=known.stub))
+    elif known.attribute:
+        candidates.append(known.attribute._replace(role=ENTRY, symbol=known.stub))
     elif not known.sites:
         candidates += [
             kernel._replace(role=LOOP, symbol=prefix + kernel.symbol)
@@ -161,7 +164,7 @@ def _defines(library: Any, symbol: str) -> bool:
 
 def _instrument(module: bridge.Module, library: Any, offered: list[Function], options: str) -> None:
     # Numba's exceptions are return codes, so no landing pads are needed.
-    module.set_options(f"{settings.for_pass(options)};no-pads")
+    module.set_options(f"{settings.for_pass(options)};lines;no-pads")
     module.read(library._final_module.as_bitcode())
     for function in offered:
         module.describe(function)
@@ -199,7 +202,7 @@ def _rewrite(library: Any, offered: list[Function], options: str) -> list[Functi
         _instrument(module, library, offered, options)
         decided = [site._replace(skipped=module.skip_reason(site.symbol)) for site in offered]
         unlowered = module.write()
-        if settings.has(options, "explain"):
+        if contents.get(library).sources:
             contents.edit(library).bitcode = unlowered
         if module.lower():
             linking.replace_module(library, module.write())

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 LIST_OPS = """
 import json
 graphs = {f.name: [str(n.op) for n in f.maker.fgraph.toposort()] for f in (loss_and_gradient, predict)}
@@ -11,9 +13,61 @@ for f in (loss_and_gradient, predict):
 """  # noqa: E501
 
 
+MODEL = """
+import numpy as np
+import pytensor
+import pytensor.tensor as pt
+
+def expand(x, function):
+    for power in range(2, 8):
+        x = function(x) + 1 / power
+    return x
+
+x = pt.dvector("x")
+waves = expand(x, pt.sin)
+waves.name = "waves"
+ordered = pt.sort(waves[np.arange(50) ** 2])
+ordered.name = "ordered"
+squashed = expand(ordered, pt.tanh)
+squashed.name = "squashed"
+model = pytensor.function([x], squashed, mode="NUMBA", name="model")
+values = np.linspace(0, 1, 100_000)
+for _ in range(100):
+    model(values)
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_cache(here):
+    here.env["PYTENSOR_FLAGS"] = f"base_compiledir={here.path}/compiled,cxx="
+
+
+def test_ops_are_traced_to_the_model_as_it_is_now(here):
+    for blank_lines, cache, options in [(0, "miss", []), (3, "hit", ["--lines"])]:
+        here.write("script.py", "\n" * blank_lines + MODEL)
+        here.run(*options, "script.py")
+        assert {r["cache"] for r in here.rows("compilations") if r["name"] == "model"} == {cache}
+        rows = {(r["origins"] or "").partition(" ")[0]: r for r in here.rows("functions")}
+        for variable, op, line in [
+            ("waves", "Composite{...} #", 8),
+            ("ordered", "SortOp", 14),
+            ("squashed", "Composite{...} #", 8),
+        ]:
+            row = rows[variable]
+            assert row["name"].startswith(op)
+            assert (row["file"], row["line"]) == (f"{here.path}/script.py", line + blank_lines)
+            assert row["calls"] == 100
+        assert not [row for row in here.rows("findings") if "cache=True" in row["advice"]]
+
+    listing = here.jitscope("report", "--view", "lines").stdout.splitlines()
+    slowest = max(here.rows("lines"), key=lambda row: row["time_ns"] or 0)
+    assert slowest["time_ns"] > 0.8 * rows["waves"]["self_ns"]
+    [call] = [i for i, line in enumerate(listing) if slowest["source"].strip()[:30] in line]
+    assert "# waves script.py:11: Composite" in listing[call - 1]
+
+
 def test_graphs_and_ops_have_their_own_names(here):
     here.copy_programs()
-    here.env["PYTENSOR_FLAGS"] = f"base_compiledir={here.path}/compiled,cxx="
     here.write("script.py", (here.path / "pytensor_graphs.py").read_text() + LIST_OPS)
     outputs = set()
     for cache in ("miss", "hit"):

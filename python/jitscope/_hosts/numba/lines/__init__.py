@@ -1,4 +1,7 @@
-"""--lines and --coverage. Their hooks go in when either is first asked for."""
+"""--lines and --coverage.
+
+All profiled code gets line tables. The other hooks go in when either option is first asked for.
+"""
 
 from typing import Any
 
@@ -35,6 +38,8 @@ HOOKS: dict[str, Hook] = {
     "core.interpreter:Interpreter.post_process": _insert_events,
     "core.lowering:Lower.lower_inst": _lower_statement,
     "core.pylowering:PyLower.lower_inst": counters.lower_statement,
+}
+ALWAYS: dict[str, Hook] = {
     "core.lowering:BaseLower.setup_function": tables.begin_function,
     "core.codegen:JITCodeLibrary.add_ir_module": tables.cover_ufunc_loops,
     "core.codegen:JITCodeLibrary._finalize_specific": objects.load_and_map,

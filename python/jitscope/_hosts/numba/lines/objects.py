@@ -1,6 +1,9 @@
 """Hands the line tables of each object file to the runtime, with its address."""
 
+from dataclasses import dataclass
 from typing import Any
+
+from numba.core.compiler_lock import global_compiler_lock
 
 from jitscope._ffi import bridge, runtime
 from jitscope._ffi.errors import Error
@@ -11,23 +14,49 @@ from jitscope._hosts.numba.original import Original
 from jitscope._run import active, settings, signals
 
 
+@dataclass
+class _Object:
+    library: Any
+    machine_code: bytes
+    #: The options that its tables were last handed over for.
+    mapped_for: tuple[bool, ...] = ()
+
+
+#: A later profile in this process may want the lines that this one does not.
+_objects: list[_Object] = []
+
+
 def load_and_map(original: Original, library: Any) -> None:
-    if not settings.has(active.options, "lines") or not targets.is_cpu_library(library):
+    if active.options is None or not targets.is_cpu_library(library):
         original(library)
         return
     machine_code = _load(original, library)
-    is_for_perf = settings.has(active.options, "perf")
-    is_explained = settings.has(active.options, "explain")
-    if not machine_code or not (is_for_perf or b".debug_line\0" in machine_code):
+    is_for_perf = settings.has(active.chosen_options, "perf")
+    if machine_code and (is_for_perf or b".debug_line\0" in machine_code):
+        _objects.append(loaded := _Object(library, machine_code))
+        _map(loaded)
+
+
+def map_earlier() -> None:
+    with global_compiler_lock:
+        for each in _objects:
+            _map(each)
+
+
+def _map(loaded: _Object) -> None:
+    wanted = tuple(settings.has(active.chosen_options, o) for o in ("lines", "explain", "perf"))
+    has_lines, is_explained, is_for_perf = wanted
+    if not has_lines or loaded.mapped_for == wanted:
         return
+    library, loaded.mapped_for = loaded.library, wanted
     with compilations.phase("instrument"), signals.held():
         try:
-            for section in bridge.read_lines(machine_code):
+            for section in bridge.read_lines(loaded.machine_code):
                 # A library from the cache has yet to list its symbols, so ask the engine.
                 address = library._codegen._engine.get_function_address(section.symbol)
                 runtime.add_code(section.code, address, is_explained)
                 if is_explained:
-                    explain.remember(library, machine_code, section, address)
+                    explain.remember(library, loaded.machine_code, section, address)
                 if is_for_perf:
                     perf.add_functions(library, section, address)
         except (Error, OSError) as error:

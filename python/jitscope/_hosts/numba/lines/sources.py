@@ -4,6 +4,7 @@ import dis
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL, Function, Source
@@ -19,10 +20,11 @@ _by_code: dict[tuple[str, CodeType], Source] = {}
 #: For a closure or a comprehension, the function that holds it.
 _owners: dict[tuple[str, CodeType], Source] = {}
 _latest: dict[Function, Source] = {}
+_generated: WeakKeyDictionary[FunctionType, Source] = WeakKeyDictionary()
 
 
 def are_wanted() -> bool:
-    return settings.uses_lines(active.options)
+    return settings.uses_lines(active.chosen_options)
 
 
 def note_dispatcher(original: Original, dispatcher: Any, *args: Any, **kwargs: Any) -> None:
@@ -30,6 +32,15 @@ def note_dispatcher(original: Original, dispatcher: Any, *args: Any, **kwargs: A
     original(dispatcher, *args, **kwargs)
     if are_wanted() and isinstance(dispatcher.py_func, FunctionType):
         read(dispatcher.py_func)
+
+
+def note_generated(function: FunctionType, source: Source) -> None:
+    """Its lines are to be those of another function, whose text the runtime has already."""
+    _generated[function] = source
+
+
+def find_generated(function: FunctionType) -> Source | None:
+    return _generated.get(function)
 
 
 def read(function: FunctionType) -> Source | None:
@@ -49,7 +60,7 @@ def read(function: FunctionType) -> Source | None:
         text = "" if key in _owners else find_text(function, lines)
         if text == "" and code.co_filename == "<string>":
             return None
-        if text is None:
+        if text is None and are_wanted():
             active.warn(message("edited_after_import", described.name))
         last = max(lines, default=described.line)
         taken = {arc for each in codes for arc in find_branches(each, described.line).values()}
@@ -59,7 +70,8 @@ def read(function: FunctionType) -> Source | None:
         for nested in codes[1:]:
             _owners.setdefault((code.co_filename, nested), source)
     source = _for_this_profile(_by_code[key])
-    runtime.add_source(source)
+    if are_wanted():
+        runtime.add_source(source)
     return source
 
 

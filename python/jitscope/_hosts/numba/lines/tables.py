@@ -13,11 +13,11 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.debuginfo import DIBuilder, DummyDIBuilder
 
-from jitscope._ffi.function import INTERNAL, Function, encode
+from jitscope._ffi.function import GENERATED, INTERNAL, Function, encode
 from jitscope._hosts.numba import compilations, contents, targets
 from jitscope._hosts.numba.lines import sources, tags
 from jitscope._hosts.numba.original import Original
-from jitscope._run import active, settings
+from jitscope._run import active
 
 # JITSCOPE_LABEL_SEPARATOR in bridge.h.
 _SEPARATOR = "\x1f"
@@ -34,9 +34,15 @@ class _Place(NamedTuple):
 def begin_function(original: Original, lowering: Any, fndesc: Any) -> None:
     original(lowering, fndesc)
     compilation = compilations.current()
+    lowered = lowering.func_ir.func_id.func
+    if compilation and (generated := sources.find_generated(lowered)):
+        function = generated.function._replace(signature=compilation.function.signature)
+        compilation = compilations.Compilation(function, lowered)
     if not (_is_wanted(lowering.library) and compilation and compilation.source):
         return
-    lowered = lowering.func_ir.func_id.func
+    # An Op's time belongs to the line of the graph that calls it.
+    if compilation.function.file == GENERATED:
+        return
     # The body of a parallel loop is a function of its own.
     is_users = compilation.is_of(lowered) or lowered.__name__.startswith("__numba_parfor_gufunc")
     if is_users and not isinstance(lowering.debuginfo, _LineTable):
@@ -73,7 +79,7 @@ def _make_label(function: Function, *rest: object) -> str:
 
 
 def _is_wanted(library: Any) -> bool:
-    return settings.has(active.options, "lines") and targets.is_cpu_library(library)
+    return active.options is not None and targets.is_cpu_library(library)
 
 
 class _Unit:
@@ -128,10 +134,12 @@ class _LineTable(DummyDIBuilder):  # type: ignore[misc]
         self._locations: dict[_Place, Any] = {}
         self._block: Any = None
 
-        found = [(helper, sources.find_latest(helper)) for helper in sorted(compilation.inlined)]
-        found.append((self._root, compilation.source and sources.read(compilation.source)))
-        self._sources = [(function, source) for function, source in found if source]
-        contents.edit(lowering.library).sources.update(source for _, source in self._sources)
+        found = [(f, f.file, sources.find_latest(f)) for f in sorted(compilation.inlined)]
+        if own := compilation.source:
+            text = sources.find_generated(own) or sources.read(own)
+            found.append((self._root, own.__code__.co_filename, text))
+        self._sources = [(function, path, source) for function, path, source in found if source]
+        contents.edit(lowering.library).sources.update(source for *_, source in self._sources)
 
         # A parallel loop starts from wherever its launcher has got to.
         self._place = compilation.place or _Place(self._root, self._root.line)
@@ -140,8 +148,8 @@ class _LineTable(DummyDIBuilder):  # type: ignore[misc]
     def _advance(self, place: _Place, statement_or_lowering: Any) -> _Place:
         """Numba's own code, inlined or generated, stays on the user's line that led to it."""
         loc = statement_or_lowering.loc
-        for function, source in self._sources:
-            if loc.filename == function.file and function.line <= (loc.line or 0) <= source.last:
+        for function, path, source in self._sources:
+            if loc.filename == path and function.line <= (loc.line or 0) <= source.last:
                 outer: _Place | None = place
                 while outer and outer.function != function:
                     outer = outer.caller

@@ -1,7 +1,7 @@
 //===- Uncacheable.cpp - cache=True has no effect -------------------------===//
 
-#include "findings/CompileCosts.h"
 #include "findings/Rules.h"
+#include "findings/causes/CompileCosts.h"
 #include "text/Units.h"
 
 #include "absl/strings/str_cat.h"

@@ -1,7 +1,7 @@
 //===- FrequentCalls.cpp - Python makes many tiny calls -------------------===//
 
-#include "findings/Boxing.h"
 #include "findings/Rules.h"
+#include "findings/causes/Boxing.h"
 #include "text/Units.h"
 
 #include "absl/strings/str_cat.h"
@@ -51,7 +51,8 @@ Findings findFrequentCalls(Analysis &A) {
          .Problem = absl::StrCat("Python called ", shortenName(Key.first), " ",
                                  formatCount(Calls.Count), " times, for ~",
                                  formatDuration(Calls.WorkNs), " of work"),
-         .Advice = advise(Calls)});
+         .Advice = advise(Calls),
+         .IsForCaller = true});
   return Found;
 }
 

@@ -1,7 +1,7 @@
 //===- ManySignatures.cpp - A function is compiled again and again --------===//
 
-#include "findings/CompileCosts.h"
 #include "findings/Rules.h"
+#include "findings/causes/CompileCosts.h"
 #include "text/Units.h"
 
 #include "absl/strings/str_cat.h"
@@ -21,7 +21,8 @@ Findings findManySignatures(Analysis &A) {
                                    formatDuration(Cost.Ns)),
            .Advice = absl::StrCat(
                "Pass it the same ", Cost.isOfJax() ? "shapes" : "types",
-               " each time; --view compilations shows what differed.")});
+               " each time; --view compilations shows what differed."),
+           .IsForCaller = true});
   return Found;
 }
 

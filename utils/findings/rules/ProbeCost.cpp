@@ -53,7 +53,10 @@ Findings findProbeCost(Analysis &A) {
     uint64_t ToleratedNs =
         std::max({Total.SelfNs / 10, A.getWallTime().getJittedNs() / 1000,
                   Millisecond / 10});
-    if (!Total.Measured.allTook(Measure::ProbeCosts) || CostNs <= ToleratedNs)
+    // The interpreter's own work on each call dwarfs a probe.
+    bool OnlyPythonCalls = Total.Calls && Total.Costs.EntryCalls == Total.Calls;
+    if (!Total.Measured.allTook(Measure::ProbeCosts) || CostNs <= ToleratedNs ||
+        (OnlyPythonCalls && CostNs < A.getWallTime().WallNs / 20))
       continue;
     const Subject &S = A.getSubject(Grouping::ByFunction, Total.Subject);
     std::string Effect =
@@ -65,7 +68,8 @@ Findings findProbeCost(Analysis &A) {
          .CostNs = CostNs,
          .Problem = absl::StrCat("Probing ", shortenName(S.Name), " cost ~",
                                  formatDuration(CostNs), Effect),
-         .Advice = adviseSkipping(A.getProfile(), S)});
+         .Advice = adviseSkipping(A.getProfile(), S),
+         .IsForCaller = true});
   }
   return Found;
 }

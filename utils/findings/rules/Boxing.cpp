@@ -1,6 +1,6 @@
 //===- Boxing.cpp - Converting arguments outweighs the work ---------------===//
 
-#include "findings/Boxing.h"
+#include "findings/causes/Boxing.h"
 #include "findings/Rules.h"
 #include "text/Units.h"
 
