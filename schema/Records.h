@@ -56,6 +56,7 @@ inline constexpr const char *Cache = "cache";
 inline constexpr const char *CacheReason = "cache_reason";
 inline constexpr const char *CalledDirectly = "called_directly";
 inline constexpr const char *CalledPs = "called_ps";
+inline constexpr const char *Callees = "callees";
 inline constexpr const char *Calls = "calls";
 inline constexpr const char *Cause = "cause";
 inline constexpr const char *Changed = "changed";

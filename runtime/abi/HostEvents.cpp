@@ -89,6 +89,18 @@ int __jitscope_compile_explain(const char *Cause,
   });
 }
 
+int __jitscope_compile_callee(const jitscope_function *Callee) noexcept {
+  if (!Locals.Recorded || Locals.Unavailable ||
+      !Locals.Recorded->Compilations.isCompiling())
+    return EINVAL;
+  return guarded([&] {
+    std::scoped_lock Lock(Process::get().Mutex);
+    Locals.Recorded->Compilations.addCallee(
+        Process::get().Functions.intern(*Callee));
+    return 0;
+  });
+}
+
 int __jitscope_add_origin(const jitscope_function *Generated,
                           const char *Variable, const char *File, uint32_t Line,
                           int IsInput) noexcept {

@@ -94,6 +94,10 @@ JITSCOPE_API int __jitscope_compile_resume(const jitscope_function *Compiled,
 JITSCOPE_API int __jitscope_compile_explain(const char *Cause,
                                             const char *CacheReason) noexcept;
 
+/// The innermost compilation that is open calls a function that has code.
+JITSCOPE_API int
+__jitscope_compile_callee(const jitscope_function *Callee) noexcept;
+
 /// The function, which a library has generated, computes a variable that the
 /// user made at that line, or with \p IsInput uses it. Either may be empty.
 JITSCOPE_API int __jitscope_add_origin(const jitscope_function *Generated,

@@ -173,6 +173,9 @@ static void writeCompilation(std::string &Out, size_t Id, const Compilation &C,
       .number(field::StartNs, minusOrZero(C.StartNs, OriginNs));
   if (C.Parent)
     Line.number(field::Parent, *C.Parent);
+  if (!C.Callees.empty())
+    Line.numbers(field::Callees,
+                 std::vector<uint64_t>(C.Callees.begin(), C.Callees.end()));
   if (C.Region)
     Line.number(field::Region, *C.Region);
   addFrame(Line, C.Site);

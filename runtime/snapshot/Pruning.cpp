@@ -102,8 +102,11 @@ static void forEachFunctionIndex(ProcessSnapshot &Snapshot, VisitT Visit) {
     for (NodeSnapshot &N : T.Nodes)
       if (N.Parent)
         Visit(N.Function);
-    for (Compilation &C : T.Compilations)
+    for (Compilation &C : T.Compilations) {
       Visit(C.Function);
+      for (uint32_t &Callee : C.Callees)
+        Visit(Callee);
+    }
     for (Span &S : T.Spans)
       if (S.Flags & Span::IsActivity)
         Visit(S.Subject);

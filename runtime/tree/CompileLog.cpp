@@ -56,6 +56,12 @@ void CompileLog::explain(std::string Cause, std::string CacheReason) {
   Innermost.CacheReason = std::move(CacheReason);
 }
 
+void CompileLog::addCallee(uint32_t Function) {
+  std::vector<uint32_t> &Callees = Compilations[Open.back().Index].Callees;
+  if (std::ranges::find(Callees, Function) == Callees.end())
+    Callees.push_back(Function);
+}
+
 void CompileLog::end(Compilation::Outcome Result, uint64_t Now) {
   chargeOpenPhase(Now);
   Tree.restorePosition(Open.back().Interrupted, Now);

@@ -28,6 +28,8 @@ struct Compilation {
   /// Packed messages: what asked for it, and why no cache had it.
   std::string Cause;
   std::string CacheReason;
+  /// The functions that it calls, and that had been compiled already.
+  std::vector<uint32_t> Callees;
   std::optional<size_t> Parent;
   /// Without a parent: the Python stack that asked for it, and the index of the
   /// innermost region that Python had open.
@@ -53,6 +55,7 @@ public:
              uint64_t Now, uint32_t Site = NoFrame);
   void setPhase(std::string Name, uint64_t Now);
   void explain(std::string Cause, std::string CacheReason);
+  void addCallee(uint32_t Function);
   void end(Compilation::Outcome Result, uint64_t Now);
   /// Opens the compilation that ended last again, if it was of \p Function.
   bool resume(uint32_t Function, std::string Part, std::string Phase,

@@ -42,6 +42,10 @@ Findings findCosts(Analysis &A) {
   for (auto [Kind, Find] : Rules)
     for (Finding &Each : Find(A))
       All.emplace_back(std::move(Each)).Kind = Kind;
+  // Nobody can edit the lines that PyTensor writes.
+  std::erase_if(All, [](const Finding &Each) {
+    return Function{.File = Each.File}.isGenerated();
+  });
   if (!All.empty())
     addPositions(All, A);
   for (Finding &Each : All)

@@ -247,6 +247,11 @@ void ProfileBuilder::addCompilation(Record &R) {
                  .Site = getFrame(R, field::Frame),
                  .Region = R.getOptionalIndex(
                      field::Region, Result.Threads.back().Nodes.size())});
+  for (uint64_t Callee : R.getList(field::Callees)) {
+    if (Callee >= Result.Functions.size() - FirstFunction)
+      return R.reject("one of its callees is no earlier function");
+    All.back().Callees.push_back(FirstFunction + Callee);
+  }
 }
 
 /// Each item starts with an index below \p Subjects, the time since the item

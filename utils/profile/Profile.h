@@ -198,6 +198,8 @@ struct Compilation {
   Message Reason;
   Message Cause;
   Message CacheReason;
+  /// The functions that it calls, and that had been compiled already.
+  std::vector<size_t> Callees;
   std::string Error;
   bool Unfinished = false;
   /// The stack that asked for it, and the node of the region that was open.

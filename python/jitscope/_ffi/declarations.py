@@ -68,6 +68,7 @@ KEEPING_GIL: dict[str, tuple[Any, ...]] = {
     "__jitscope_cancel_run": (None,),
     "__jitscope_catch_signals": (c_int, c_int),
     "__jitscope_collecting": (None, c_wchar_p, py_object),
+    "__jitscope_compile_callee": (c_int, _Function),
     "__jitscope_compile_explain": (c_int, c_char_p, c_char_p),
     "__jitscope_compile_resume": (c_int, _Function, c_char_p, c_char_p),
     "__jitscope_count_samples": (c_uint64, c_uint64, c_uint64),

@@ -7,9 +7,6 @@ from typing import NamedTuple
 BODY, ENTRY, LOOP, INTERNAL, MODULE, LAUNCHER, DISPATCH = range(7)
 PYTHON, PROGRAM = 66, 67
 
-#: The file of a PyTensor Op.
-GENERATED = "<pytensor>"
-
 
 class Function(NamedTuple):
     name: str

@@ -168,6 +168,10 @@ def explain_compilation(cause: str, cache_reason: str) -> None:
     find("__jitscope_compile_explain")(encode(cause), encode(cache_reason))
 
 
+def note_callee(callee: Function) -> None:
+    find("__jitscope_compile_callee")(Descriptor(callee))
+
+
 def note_thread_start(system_id: int, start_ns: int) -> None:
     find("__jitscope_note_thread_start")(system_id, start_ns)
 

@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 
 #include <tuple>
+#include <utility>
 
 namespace jitscope {
 
@@ -27,14 +28,18 @@ std::string describeFunction(const Function &F) {
 }
 
 std::string describeOrigins(const Subject &S) {
-  auto Describe = [](std::string *Out, const Origin &Each) {
-    absl::StrAppend(Out, Each.IsInput ? "uses " : "", Each.Variable);
+  std::vector<std::string> Parts;
+  bool HasInputs = false;
+  for (const Origin &Each : S.Origins) {
+    bool IsFirstInput = Each.IsInput && !std::exchange(HasInputs, true);
+    std::string &Part = Parts.emplace_back(IsFirstInput ? "uses " : "");
+    Part += Each.Variable;
     if (!Each.File.empty())
-      absl::StrAppend(Out, Each.Variable.empty() ? "" : " ",
+      absl::StrAppend(&Part, Each.Variable.empty() ? "" : " ",
                       Each.File.substr(Each.File.rfind('/') + 1), ":",
                       Each.Line);
-  };
-  return absl::StrJoin(S.Origins, ", ", Describe);
+  }
+  return absl::StrJoin(Parts, ", ");
 }
 
 static void addOrigins(const Profile &P, std::vector<Subject> &Subjects) {

@@ -8,12 +8,47 @@
 
 namespace jitscope {
 
-static bool isNeverCalled(const FunctionTotal &Total) {
-  return Total.Calls == 0 && Total.CallsAreComplete && Total.TotalNs == 0;
+/// Returns the subjects that did not run, and that nothing which ran refers to.
+/// The others would be compiled even without declared signatures.
+static std::set<size_t> findUnneeded(Analysis &A,
+                                     const std::vector<CompileTime> &Times) {
+  const Catalog &Functions = A.getCatalog(Grouping::ByFunction);
+  std::map<size_t, std::vector<size_t>> Callees;
+  for (const CompileTime &Time : Times) {
+    size_t Own = Functions.getSubjectOf(Time.Function);
+    for (size_t Callee : Time.Event->Callees)
+      Callees[Own].push_back(Functions.getSubjectOf(Callee));
+    if (Time.Parent)
+      Callees[Functions.getSubjectOf(Times[*Time.Parent].Function)].push_back(
+          Own);
+  }
+
+  std::set<size_t> Unneeded;
+  std::vector<size_t> Pending;
+  for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
+    if (Total.Calls || Total.TotalNs || !Total.CallsAreComplete)
+      Pending.push_back(Total.Subject);
+    else
+      Unneeded.insert(Total.Subject);
+  while (!Pending.empty()) {
+    size_t Needed = Pending.back();
+    Pending.pop_back();
+    for (size_t Callee : Callees[Needed])
+      if (Unneeded.erase(Callee))
+        Pending.push_back(Callee);
+  }
+  return Unneeded;
+}
+
+/// JAX traces and lowers a function before it looks in its cache.
+static uint64_t getXlaNs(const Compilation &C) {
+  auto Found =
+      std::ranges::find(C.PhaseNs, "compile", &Phases::value_type::first);
+  return Found == C.PhaseNs.end() ? 0 : Found->second;
 }
 
 static CompileShare *findShare(CompileCost &Cost, const CompileTime &Time,
-                               CompileShare *OfCaller) {
+                               bool IsUnneeded, CompileShare *OfCaller) {
   const Compilation &C = *Time.Event;
   auto Join = [&](CompileShare &Share) {
     ++Share.Count;
@@ -23,14 +58,14 @@ static CompileShare *findShare(CompileCost &Cost, const CompileTime &Time,
   // A run without jitscope would not have compiled it.
   if (C.CacheReason.has(Code::CachedOnlyPlain))
     return nullptr;
-  if (isNeverCalled(*Cost.Total) && C.Cause.has(Code::Declared))
+  if (IsUnneeded && C.Cause.has(Code::Declared))
     return Join(Cost.NeverCalled);
   if (C.Cause.has(Code::DefinedAt) || C.Cause.has(Code::DefinedAgain))
     return Join(Cost.DefinedAgain);
   if (C.Cache == "miss" && (C.CacheReason.has(Code::ArgumentNotCacheable) ||
                             C.CacheReason.has(Code::CaptureNotCacheable)))
     return Join(Cost.AlwaysMissed);
-  if (!isNeverCalled(*Cost.Total))
+  if (!IsUnneeded)
     return nullptr;
   // Such as the loop of a ufunc, or a callee that nothing else needs.
   return Cost.NeverCalled.Count ? &Cost.NeverCalled : OfCaller;
@@ -61,6 +96,7 @@ std::vector<CompileCost> computeCompileCosts(Analysis &A) {
     }
 
   std::vector<CompileTime> Times = computeCompileTimes(A.getProfile());
+  std::set<size_t> Unneeded = findUnneeded(A, Times);
   // The share that each compilation is in, for those inside it to join.
   std::vector<CompileShare *> Shares(Times.size());
   for (size_t I = 0; I < Times.size(); ++I) {
@@ -70,8 +106,8 @@ std::vector<CompileCost> computeCompileCosts(Analysis &A) {
     if (Listed == BySubject.end() || !C.Error.empty() || C.Cache == "hit")
       continue;
     CompileCost &Cost = Costs[Listed->second];
-    Shares[I] =
-        findShare(Cost, Time, Time.Parent ? Shares[*Time.Parent] : nullptr);
+    Shares[I] = findShare(Cost, Time, Unneeded.contains(Listed->first),
+                          Time.Parent ? Shares[*Time.Parent] : nullptr);
     if (Shares[I])
       Shares[I]->Ns += Time.SelfNs;
     if (!Time.Part.empty())
@@ -82,7 +118,7 @@ std::vector<CompileCost> computeCompileCosts(Analysis &A) {
     // A caller that comes from the cache brings its callees along.
     if (C.Cache == "off" && !Time.Parent && !Shares[I] &&
         C.CacheReason.getPhrases().size() <= 1)
-      Cost.UncachedNs += Time.TotalNs;
+      Cost.UncachedNs += Cost.isOfJax() ? getXlaNs(C) : Time.TotalNs;
     if (C.Cache == "uncacheable") {
       Cost.UncacheableNs += Time.SelfNs;
       // The cache's reason comes before the reason for compiling.

@@ -5,8 +5,6 @@
 namespace jitscope {
 
 std::string findPackage(std::string_view File) {
-  if (File.starts_with("<pytensor"))
-    return "pytensor";
   for (std::string_view Folder : {"/site-packages/", "/dist-packages/"})
     if (size_t At = File.rfind(Folder); At != std::string_view::npos) {
       File.remove_prefix(At + Folder.size());

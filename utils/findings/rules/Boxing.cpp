@@ -18,7 +18,7 @@ Findings findBoxing(Analysis &A) {
   Findings Found;
   for (const FunctionTotal &Total : A.getTotals(Grouping::BySignature))
     if (const Subject &S = A.getSubject(Grouping::BySignature, Total.Subject);
-        S.IsFromPython && isMostlyBoxing(A, Total))
+        S.IsFromPython && !S.IsGenerated && isMostlyBoxing(A, Total))
       Found.push_back(
           {.Name = S.Name,
            .CostNs = Total.Costs.BoxingNs,

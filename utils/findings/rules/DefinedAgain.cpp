@@ -23,7 +23,7 @@ Findings findDefinedAgain(Analysis &A) {
                 ? ""
                 : " cache=True helps only while the captured values repeat."),
         "were defined and compiled again"));
-    // JAX compiles a loop outside jit under a name of its own, such as scan.
+    // What is new may be an argument: the body of a scan, or a static function.
     if (const Phrase *Body = Again.Latest->Cause.find(Code::BodyAt);
         Body && Body->Arguments.size() == 3 &&
         absl::SimpleAtoi(Body->Arguments[2], &Found.back().Line)) {

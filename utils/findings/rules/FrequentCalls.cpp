@@ -35,7 +35,7 @@ Findings findFrequentCalls(Analysis &A) {
   std::map<std::pair<std::string, std::string>, TinyCalls> ByFunction;
   for (const FunctionTotal &Total : A.getTotals(Grouping::BySignature)) {
     const Subject &S = A.getSubject(Grouping::BySignature, Total.Subject);
-    if (!S.IsFromPython || !isCalledTooOften(A, Total))
+    if (!S.IsFromPython || S.IsGenerated || !isCalledTooOften(A, Total))
       continue;
     TinyCalls &Sum = ByFunction[{S.Name, S.File}];
     Sum.Count += Total.Costs.EntryCalls;

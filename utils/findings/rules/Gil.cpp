@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 
-#include <ranges>
+#include <functional>
 
 namespace jitscope {
 
@@ -47,32 +47,35 @@ static std::map<size_t, CallsFromPython> collectCalls(Analysis &A) {
   return Found;
 }
 
+using ThreadTime = std::pair<const Thread *const, uint64_t>;
+
 /// A thread that was joined before the other one started has nothing to gain.
-static bool liveTogether(const Thread &One, const Thread &Other) {
-  auto StartsInTime = [](const Thread &Later, const Thread &Earlier) {
-    return Later.StartNs && (!Earlier.EndNs || Later.StartNs < Earlier.EndNs);
+/// Their lives may still overlap a little, as a thread ends after its join.
+static bool liveTogether(const ThreadTime &One, const ThreadTime &Other) {
+  auto GetEnd = [](const Thread *T) {
+    return T->EndNs ? T->EndNs : UINT64_MAX;
   };
-  return One.Process == Other.Process && StartsInTime(One, Other) &&
-         StartsInTime(Other, One);
+  auto [A, B] = std::pair(One.first, Other.first);
+  return A != B && A->Process == B->Process && A->StartNs && B->StartNs &&
+         std::max(A->StartNs, B->StartNs) +
+                 (std::min(One.second, Other.second) / 2) <
+             std::min(GetEnd(A), GetEnd(B));
 }
 
 Findings findGil(Analysis &A) {
   Findings Found;
   for (const auto &[Index, Calls] : collectCalls(A)) {
-    using Entry = std::pair<const Thread *const, uint64_t>;
     auto [Busiest, BusiestNs] =
-        *std::ranges::max_element(Calls.NsByThread, {}, &Entry::second);
+        *std::ranges::max_element(Calls.NsByThread, {}, &ThreadTime::second);
     // The busiest thread would take as long as now, and the rest run beside it.
     uint64_t Threads = 1, BesideNs = 0, AllNs = 0;
-    for (auto [Other, Ns] : Calls.NsByThread) {
-      AllNs += Ns;
-      if (Other != Busiest &&
-          std::ranges::any_of(
-              std::views::keys(Calls.NsByThread), [&](const Thread *Third) {
-                return Third != Other && liveTogether(*Other, *Third);
-              })) {
+    for (const ThreadTime &Each : Calls.NsByThread) {
+      AllNs += Each.second;
+      if (Each.first != Busiest &&
+          std::ranges::any_of(Calls.NsByThread,
+                              std::bind_front(liveTogether, Each))) {
         ++Threads;
-        BesideNs += Ns;
+        BesideNs += Each.second;
       }
     }
     // Handing the GIL over takes microseconds too.

@@ -20,7 +20,8 @@ Findings findManySignatures(Analysis &A) {
                                    " signatures, which took ",
                                    formatDuration(Cost.Ns)),
            .Advice = absl::StrCat(
-               "Pass it the same ", Cost.isOfJax() ? "shapes" : "types",
+               "Pass it the same ",
+               Cost.isOfJax() ? "shapes and static values" : "types",
                " each time; --view compilations shows what differed."),
            .IsForCaller = true});
   return Found;

@@ -70,7 +70,8 @@ Findings findOutsideJit(Analysis &A) {
           {.Name = Caller->Name,
            .CostNs = All.DispatchNs,
            .Problem = absl::StrCat(
-               shortenName(Caller->Name), " ran ", formatCount(All.Calls),
+               shortenName(Caller->Name), ", line ", Busiest, ", ran ",
+               formatCount(All.Calls),
                " operations outside jit: ", formatDuration(All.DispatchNs),
                " of dispatch for ", formatDuration(All.WorkNs), " of work"),
            .Advice = "Put the body of the loop under jax.jit, or the whole "

@@ -15,9 +15,11 @@ static void report(Analysis &A, const std::vector<CompileCost> &Costs,
                    Findings &Found) {
   uint64_t CompileNs = 0;
   uint64_t RunNs = 0;
+  bool IsComplete = true;
   for (const CompileCost &Cost : Costs) {
     CompileNs += Cost.UncachedNs;
     RunNs += Cost.Total->TotalNs;
+    IsComplete &= Cost.Total->CallsAreComplete;
   }
   if (CompileNs < std::max(A.getWallTime().WallNs / 10, 100 * Millisecond))
     return;
@@ -31,9 +33,13 @@ static void report(Analysis &A, const std::vector<CompileCost> &Costs,
        .CostNs = CompileNs,
        .Problem = absl::StrCat(shortenName(Worst.Compiled->Name), Others,
                                " compiled for ", formatDuration(CompileNs),
-                               " and ran for ", formatDuration(RunNs)),
+                               " and ran for ", IsComplete ? "" : "at least ",
+                               formatDuration(RunNs)),
        .Advice = absl::StrCat(
-           "Try ", Worst.isOfJax() ? "jax_compilation_cache_dir" : "cache=True",
+           "Try ",
+           Worst.isOfJax() ? "jax_compilation_cache_dir, with "
+                             "jax_persistent_cache_min_compile_time_secs=0"
+                           : "cache=True",
            ", so that later runs load the code instead."),
        .File = Worst.Compiled->File,
        .Line = Worst.Compiled->Line,
@@ -44,7 +50,9 @@ Findings findSlowCompile(Analysis &A) {
   std::map<std::pair<bool, std::string>, std::vector<CompileCost>> ByAuthor;
   for (CompileCost &Cost : computeCompileCosts(A))
     // If some calls passed no probe, nobody knows how long the function ran.
-    if (Cost.Total->CallsAreComplete && Cost.UncachedNs > Cost.Total->TotalNs)
+    // JAX's trace lacks only those of a moment.
+    if ((Cost.Total->CallsAreComplete || Cost.isOfJax()) &&
+        Cost.UncachedNs > Cost.Total->TotalNs)
       // JAX has one cache for everybody's functions.
       ByAuthor[{Cost.isOfJax(),
                 Cost.isOfJax() ? "" : findPackage(Cost.Compiled->File)}]

@@ -185,7 +185,7 @@ static void writeHint(std::ostream &Out, Analysis &A, const Findings &Found) {
     return Each.Name == S.Name &&
            (Each.Kind == "boxing" || Each.Kind == "short_parallel_loop");
   };
-  if (S.Kind == Role::Body && S.IsFromPython &&
+  if (S.Kind == Role::Body && S.IsFromPython && !S.IsGenerated &&
       std::ranges::none_of(Found, SaysWhy))
     Out << "To see why " << escapeControls(shortenName(S.Name))
         << " takes this long, run with --explain.\n";

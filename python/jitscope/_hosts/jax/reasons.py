@@ -1,6 +1,7 @@
 """Why a function had to be compiled again. JAX's own explanation misses some changes."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterable
 
 from jitscope._ffi.messages import message
 from jitscope._hosts.jax.requests import Request
@@ -18,6 +19,7 @@ def explain(new: Request) -> tuple[str, str]:
     changes = min((_compare(old, new) for old in reversed(earlier)), key=len, default=None)
     is_redefined = new.identity is not None and all(old.identity != new.identity for old in earlier)
     has_known_body = new.body and any(old.body == new.body for old in earlier)
+    body = new.body or _find_fresh_function(earlier, new)
     earlier.append(new)
     if changes is None or (new.body and not has_known_body):
         return message("first_call"), "".join(changes or ())
@@ -26,9 +28,17 @@ def explain(new: Request) -> tuple[str, str]:
     if changes:
         return message("new_signature"), "".join(changes)
     again = message("defined_again")
-    if new.body:
-        return again + message("body_at", *new.body), again
+    if body:
+        return again + message("body_at", *body), again
     return (again, again) if is_redefined else ("", message("same_arguments"))
+
+
+def _find_fresh_function(earlier: Iterable[Request], new: Request) -> tuple[str, str, int] | None:
+    """Look for a static argument that is a new copy of a function that was one before."""
+    seen = {each.function for old in earlier for each in old.statics or () if each.function}
+    positions = {position for _, position in seen}
+    fresh = (each.function for each in new.statics or () if each.function not in seen)
+    return next((found[1] for found in fresh if found and found[1] in positions), None)
 
 
 def _compare(old: Request, new: Request) -> list[str]:

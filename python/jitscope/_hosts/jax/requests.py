@@ -7,6 +7,7 @@ changed costs only the signature.
 import hashlib
 import inspect
 import re
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from jitscope._ffi.function import PROGRAM, Function, encode
@@ -27,6 +28,8 @@ class Argument(NamedTuple):
     text: str
     #: By what a reason would call them, as in {"shape": "(8, 64)"}.
     aspects: dict[str, str]
+    #: For a static argument that is a function: its number, and its name, file and line.
+    function: tuple[int, tuple[str, str, int]] | None = None
 
 
 class Request(NamedTuple):
@@ -190,4 +193,8 @@ def _describe_static(name: str, value: object) -> Argument:
         text = type(value).__name__
     if len(text) > 40:
         text = f"{text[:30]}... #{hashlib.sha256(encode(text)).hexdigest()[:6]}"
-    return Argument(name, text, {"static value": text})
+    function = None
+    if isinstance(value, FunctionType):
+        code = value.__code__
+        function = origins.identify(value), (value.__name__, code.co_filename, code.co_firstlineno)
+    return Argument(name, text, {"static value": text}, function)

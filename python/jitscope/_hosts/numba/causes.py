@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sized
 from types import FrameType
 from typing import Any
 
+from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL, Function
 from jitscope._ffi.messages import message
 from jitscope._hosts.numba import naming
@@ -49,6 +50,14 @@ def note_definition(original: Original, dispatcher: Any, *args: Any, **kwargs: A
 
 def _locate(frame: FrameType) -> tuple[str, int]:
     return os.path.basename(frame.f_code.co_filename), frame.f_lineno
+
+
+def note_callee(dispatcher: Any) -> None:
+    """A caller needs its callees compiled, even those that it never gets to call."""
+    if active.options is not None and dispatcher.overloads:
+        callee = naming.describe(dispatcher.py_func, next(iter(dispatcher.overloads)))
+        if callee.role != INTERNAL:
+            runtime.note_callee(callee)
 
 
 def explain(function: Function, dispatcher: Any, earlier: Sized, is_nested: bool) -> str:

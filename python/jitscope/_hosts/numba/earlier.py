@@ -20,7 +20,7 @@ from numba.core.dispatcher import Dispatcher
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL
 from jitscope._ffi.messages import message
-from jitscope._hosts.numba import compilations, contents, fingerprint, naming
+from jitscope._hosts.numba import causes, compilations, contents, fingerprint, naming
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, settings, signals
 
@@ -237,6 +237,7 @@ def resolve_call(original: Original, dispatcher: Any, *args: Any) -> Any:
             _detach(dispatcher)
         elif not _checking and not dispatcher._can_compile:
             _replace_all(dispatcher)
+        causes.note_callee(dispatcher)
         return original(dispatcher, *args)
 
 

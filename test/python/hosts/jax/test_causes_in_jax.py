@@ -41,6 +41,22 @@ PAIRS = {
         jax.lax.scan(step, 0.0, x)
         """,
     ),
+    ("defined_again", "passed"): (
+        """
+    apply = jax.jit(lambda function, x: function(x), static_argnums=0)
+    for _ in range(12):
+        def passed(x):
+            return jnp.tanh(x)
+        apply(passed, x)
+        """,
+        """
+    apply = jax.jit(lambda function, x: function(x), static_argnums=0)
+    def passed(x):
+        return jnp.tanh(x)
+    for _ in range(12):
+        apply(passed, x)
+        """,
+    ),
     ("outside_jit", "relax"): (
         """
     def relax(x):

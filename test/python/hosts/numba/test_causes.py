@@ -73,6 +73,30 @@ def test_nothing_is_said_of_its_twin(here):
         assert not findings(here)
 
 
+def test_a_callee_that_never_runs_would_be_compiled_anyway(here):
+    source = """
+    @njit("float64(float64[:])")
+    def fallback(values):
+        return np.sort(values)[0]
+
+    @njit("float64(float64[:])")
+    def helper(values):
+        return np.cumsum(values)[0]
+
+    @njit("float64(float64[:])")
+    def unused(values):
+        return np.median(values) + helper(values)
+
+    @njit
+    def used(values):
+        return fallback(values) if len(values) > 5 else 0.0
+
+    used(np.ones(3))
+    """
+    here.profile(HEADER + source)
+    assert {name for kind, name in findings(here) if kind == "never_called"} == {"unused", "helper"}
+
+
 def test_each_cause(here):
     source = """
     @njit("int64(int64)")

@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.debuginfo import DIBuilder, DummyDIBuilder
 
-from jitscope._ffi.function import GENERATED, INTERNAL, Function, encode
+from jitscope._ffi.function import INTERNAL, Function, encode
 from jitscope._hosts.numba import compilations, contents, targets
 from jitscope._hosts.numba.lines import sources, tags
 from jitscope._hosts.numba.original import Original
@@ -41,7 +41,7 @@ def begin_function(original: Original, lowering: Any, fndesc: Any) -> None:
     if not (_is_wanted(lowering.library) and compilation and compilation.source):
         return
     # An Op's time belongs to the line of the graph that calls it.
-    if compilation.function.file == GENERATED:
+    if compilation.function.file.startswith("<pytensor") and not compilation.function.line:
         return
     # The body of a parallel loop is a function of its own.
     is_users = compilation.is_of(lowered) or lowered.__name__.startswith("__numba_parfor_gufunc")

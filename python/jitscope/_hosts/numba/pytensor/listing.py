@@ -20,16 +20,19 @@ def add(graph: Function, generated: FunctionType, origins: Sequence[Sequence[Ori
     if graph in _listed:
         return
     _listed.add(graph)
-    calls = [i for i, line in enumerate(lines) if " = " in line and not line.lstrip()[0] == "#"]
+    calls = [i for i, line in enumerate(lines) if " = " in line and line.lstrip()[0] != "#"]
     for index, of_node in zip(calls, origins, strict=True) if len(calls) == len(origins) else ():
         # PyTensor names each Op in a comment above its call.
         if of_node and lines[index - 1].lstrip().startswith("# "):
-            note = ", ".join(dict.fromkeys(map(_describe, of_node)))
-            lines[index - 1] = lines[index - 1].replace("# ", f"# {note}: ", 1)
+            lines[index - 1] = lines[index - 1].replace("# ", f"# {_describe(of_node)}: ", 1)
     runtime.add_source(Source(graph, "\n".join(lines) + "\n", lines=(), last=len(lines)))
 
 
-def _describe(origin: Origin) -> str:
-    position = f"{os.path.basename(origin.file)}:{origin.line}" if origin.file else ""
-    words = "uses" * origin.is_input, origin.variable, position
-    return " ".join(" ".join(words).split())
+def _describe(origins: Sequence[Origin]) -> str:
+    parts: list[str] = []
+    for index, origin in enumerate(origins):
+        is_first_input = origin.is_input and not (index and origins[index - 1].is_input)
+        position = f"{os.path.basename(origin.file)}:{origin.line}" if origin.file else ""
+        # A name may have line breaks in it.
+        parts.append(" ".join(f"{'uses' * is_first_input} {origin.variable} {position}".split()))
+    return ", ".join(dict.fromkeys(parts))

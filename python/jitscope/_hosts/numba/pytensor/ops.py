@@ -8,11 +8,12 @@ import functools
 import hashlib
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 from jitscope._ffi import runtime
-from jitscope._ffi.function import GENERATED, Function, Origin, encode
+from jitscope._ffi.function import Function, Origin, encode
 from jitscope._ffi.messages import message
 from jitscope._hosts.numba import naming
 from jitscope._hosts.numba.pytensor import listing
@@ -20,11 +21,20 @@ from jitscope._hosts.numba.pytensor.origins import Tracer
 from jitscope._run import active
 
 
+class _Conversion:
+    """Of one outermost graph."""
+
+    def __init__(self, graph: Any) -> None:
+        self.tracer = Tracer()
+        #: Those of each of its nodes.
+        self.origins: list[list[Origin]] = []
+        ops = {node.op for node in getattr(graph, "apply_nodes", ())}
+        self.ops_by_name = Counter(map(str, ops))
+
+
 class _Nesting(threading.local):
     depth = 0
-    #: These two are of the outermost graph.
-    tracer: Tracer | None = None
-    origins: list[list[Origin]]
+    conversion: _Conversion
 
 
 _nesting = _Nesting()
@@ -55,7 +65,7 @@ def _decorate_and_hide(njit: Callable[..., Any], *args: Any, **kwargs: Any) -> A
 def _convert_and_name(convert: Callable[..., Any], op: Any, *args: Any, **kwargs: Any) -> Any:
     depth = _nesting.depth
     if depth == 0:
-        _nesting.tracer, _nesting.origins = Tracer(), []
+        _nesting.conversion = _Conversion(op)
     _nesting.depth += 1
     try:
         converted, key = convert(op, *args, **kwargs)
@@ -68,39 +78,43 @@ def _convert_and_name(convert: Callable[..., Any], op: Any, *args: Any, **kwargs
     finally:
         _nesting.depth = depth
         if depth == 0:
-            _nesting.tracer = None
+            del _nesting.conversion
     return converted, key
 
 
 def _name_graph(graph: Any, function: Any, key: str | None, depth: int) -> None:
     name = getattr(graph, "name", None) or f"graph of {', '.join(map(str, graph.outputs))}"
-    described = Function(name, file=GENERATED, always=depth <= 1)
+    described = Function(name, file="<pytensor>", always=depth <= 1)
     # One that can be cached is inside a wrapper.
     wrapped = getattr(function, "__globals__", {}).get("jitable_func")
     generated = getattr(wrapped, "py_func", function)
-    if depth == 0 and _nesting.tracer and hasattr(generated, "__source__"):
+    if depth == 0 and hasattr(generated, "__source__"):
         # PyMC gives all its graphs one name.
         fingerprint = _shorten(key or generated.__source__)
         described = described._replace(file=f"<pytensor {fingerprint}>", line=1)
-        listing.add(described, generated, _nesting.origins)
-        runtime.add_origins(described, _nesting.tracer.trace_graph())
+        listing.add(described, generated, _nesting.conversion.origins)
+        runtime.add_origins(described, _nesting.conversion.tracer.trace_graph())
     naming.rename(function, described)
 
 
 def _name_op(op: Any, node: Any, function: Any, key: str | None, depth: int) -> None:
-    name = str(op)
+    conversion, name, file = _nesting.conversion, str(op), "<pytensor>"
     # The name of a large Composite, or of a Scan, does not say what is inside it.
     inner = getattr(getattr(op, "scalar_op", op), "fgraph", None)
     if inner and ("..." in name or hasattr(op, "fgraph")):
-        name += f" #{_shorten(key or str([str(each.op) for each in inner.toposort()]))}"
+        fingerprint = _shorten(key or str([str(each.op) for each in inner.toposort()]))
+        file = f"<pytensor {fingerprint}>"
+        # The name is cached with the graph, so it must depend on nothing else.
+        if depth == 1 and conversion.ops_by_name[name] > 1:
+            name += f" #{fingerprint}"
     # The graph's own Ops run once for each call of it, so even a small one can afford a probe.
-    described = Function(name, file=GENERATED, always=depth <= 1)
+    described = Function(name, file=file, always=depth <= 1)
     naming.rename(function, described)
-    if node and _nesting.tracer:
-        origins = _nesting.tracer.trace(node)
+    if node:
+        origins = conversion.tracer.trace(node)
         runtime.add_origins(described, origins)
         if depth == 1:
-            _nesting.origins.append(origins)
+            conversion.origins.append(origins)
 
 
 def _shorten(text: str) -> str:

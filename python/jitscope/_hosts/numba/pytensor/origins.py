@@ -81,8 +81,11 @@ class Tracer:
         used: list[Origin] = []
         if not any(origin.file for origin in made):
             nearest = (origin for each in node.inputs for origin in self._find_nearest(each))
-            used = [origin._replace(is_input=True) for origin in dict.fromkeys(nearest)]
-            used = list(dict.fromkeys(used))[:_MOST_INPUTS]
+            by_line: dict[_Position, Origin] = {}
+            for origin in nearest:
+                if origin.variable or (origin.file, origin.line) not in by_line:
+                    by_line[origin.file, origin.line] = origin._replace(is_input=True)
+            used = list(by_line.values())[:_MOST_INPUTS]
         located = [origin for origin in made if origin.file] or used
         self._by_variable |= dict.fromkeys(node.outputs, located)
         return made + used
