@@ -138,7 +138,8 @@ std::vector<uint64_t> Record::getList(const char *Key) {
 std::optional<size_t> Record::getOptionalIndex(const char *Key, size_t Count) {
   if (!Fields->contains(Key))
     return std::nullopt;
-  return getIndex(Key, Count);
+  size_t Index = getIndex(Key, Count);
+  return Index < Count ? std::optional(Index) : std::nullopt;
 }
 
 size_t Record::getIndex(const char *Key, size_t Count) {

@@ -19,7 +19,7 @@ def outer_waves(x, y, out):
 @case(doubles(100), doubles(100), doubles(100, 100))
 @njit
 def outer_waves_mended(x, y, out):
-    waves = np.cos(y)
+    waves = np.cos(y)  # may find: maths_library
     for i in range(len(x)):
         for j in range(len(y)):
             out[i, j] = x[i] * waves[j]

@@ -16,6 +16,7 @@ from typing import Any
 from jitscope._ffi.paths import find_native
 from jitscope._run import children, command_lines
 from jitscope._run.import_hook import when_imported
+from jitscope._run.tracebacks import drop_frames
 
 _Environment = dict[str, str]
 
@@ -37,8 +38,7 @@ def _wrap_popen() -> None:
         try:
             original(self, *_add_variables(arguments), **keywords)
         except BaseException as error:
-            # A traceback that the program prints would otherwise show this function.
-            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+            drop_frames(error)
             raise
 
     popen._execute_child = execute_child

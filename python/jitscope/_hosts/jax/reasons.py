@@ -29,7 +29,8 @@ def explain(new: Request) -> tuple[str, str]:
         return message("new_signature"), "".join(changes)
     again = message("defined_again")
     if body:
-        return again + message("body_at", *body), again
+        name, file, line = body
+        return again + message("body_at", name, file, line), again
     return (again, again) if is_redefined else ("", message("same_arguments"))
 
 

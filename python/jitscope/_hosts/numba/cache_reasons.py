@@ -10,7 +10,6 @@ from typing import Any
 
 from numba.core import types
 from numba.core.dispatcher import Dispatcher
-from numba.experimental.jitclass.base import JitClassType
 
 from jitscope._ffi.messages import message
 
@@ -27,9 +26,12 @@ def find_lasting(source: FunctionType, arguments: Sequence[Any]) -> str:
     for name, cell in zip(source.__code__.co_freevars, source.__closure__ or (), strict=True):
         # A recursive function's own cell is still empty while its signatures are compiled.
         with suppress(ValueError):
-            if issubclass(kind := type(cell.cell_contents), Dispatcher | JitClassType):
-                what = "jitclass" if issubclass(kind, JitClassType) else "jitted function"
-                return message("capture_not_cacheable", name, what)
+            kind = type(cell.cell_contents)
+            if issubclass(kind, Dispatcher):
+                return message("capture_not_cacheable", name, "jitted function")
+            # By name, as Numba imports that class only when it is needed.
+            if kind.__name__ == "JitClassType":
+                return message("capture_not_cacheable", name, "jitclass")
     return ""
 
 

@@ -41,15 +41,15 @@ def note_definition(original: Original, dispatcher: Any, *args: Any, **kwargs: A
     if active.options is None or not (definer := next(frames, None)):
         return
     name = definer.f_code.co_name
-    where = message("defined_at", name, *_locate(definer))
+    where = message("defined_at", name, _get_file_name(definer), definer.f_lineno)
     if name != "<module>" and (caller := next(frames, None)):
-        where += message("definer_called_at", *_locate(caller))
+        where += message("definer_called_at", _get_file_name(caller), caller.f_lineno)
     _definitions += 1
     dispatcher._jitscope_definition = _definitions, where
 
 
-def _locate(frame: FrameType) -> tuple[str, int]:
-    return os.path.basename(frame.f_code.co_filename), frame.f_lineno
+def _get_file_name(frame: FrameType) -> str:
+    return os.path.basename(frame.f_code.co_filename)
 
 
 def note_callee(dispatcher: Any) -> None:

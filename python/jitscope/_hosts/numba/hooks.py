@@ -36,7 +36,6 @@ _HOOKS: dict[str, Hook] = {
     "np.ufunc.ufuncbuilder:UFuncDispatcher.__init__": causes.note_definition,
     "core.dispatcher:Dispatcher.compile": earlier.compile_function,
     "core.dispatcher:Dispatcher.typeof_pyval": slow_paths.find_type,
-    "experimental.jitclass.base:JitClassType.__call__": slow_paths.construct,
     "core.dispatcher:Dispatcher.get_call_template": earlier.resolve_call,
     "core.dispatcher:Dispatcher.disable_compile": earlier.disable_compile,
     "core.dispatcher:Dispatcher._reset_overloads": earlier.reset_overloads,
@@ -77,6 +76,7 @@ def install() -> None:
     _replace_all(_HOOKS)
     _replace_all(lines.ALWAYS)
     threads.install()
+    when_imported(slow_paths.JITCLASSES, slow_paths.name_constructors)
     for path in _LATE_HOOKS:
         when_imported(f"numba.{path.partition(':')[0]}", functools.partial(_install_late, path))
 

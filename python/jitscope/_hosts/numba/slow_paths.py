@@ -4,6 +4,8 @@ It takes microseconds a call, and the sampler would show it only as Numba's. So 
 more frame, whose code object has the name and the position of the user's function.
 """
 
+import functools
+import sys
 from types import FunctionType
 from typing import Any
 
@@ -11,7 +13,9 @@ from jitscope._ffi.function import INTERNAL
 from jitscope._hosts.numba import naming
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active
+from jitscope._run.tracebacks import drop_frames
 
+JITCLASSES = "numba.experimental.jitclass.base"
 _FRAME = "_jitscope_frame"
 
 
@@ -24,13 +28,22 @@ def find_type(original: Original, dispatcher: Any, value: Any) -> Any:
     return vars(dispatcher)[_FRAME](original, (dispatcher, value), {})
 
 
-def construct(original: Original, jitclass: Any, /, *args: Any, **kwargs: Any) -> Any:
-    if active.options is None:
-        return original(jitclass, *args, **kwargs)
-    if _FRAME not in vars(jitclass):
-        initialiser = jitclass.class_type.methods["__init__"]
-        setattr(jitclass, _FRAME, _make_frame(initialiser, "from Python"))
-    return vars(jitclass)[_FRAME](original, (jitclass, *args), kwargs)
+def name_constructors() -> None:
+    metaclass = sys.modules[JITCLASSES].JitClassType
+    original = metaclass.__call__
+
+    @functools.wraps(original)
+    def construct(jitclass: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if _FRAME not in vars(jitclass):
+            initialiser = jitclass.class_type.methods["__init__"]
+            setattr(jitclass, _FRAME, _make_frame(initialiser, "from Python"))
+        try:
+            return vars(jitclass)[_FRAME](original, (jitclass, *args), kwargs)
+        except BaseException as error:
+            drop_frames(error, 2)
+            raise
+
+    metaclass.__call__ = construct
 
 
 def _make_frame(source: FunctionType, note: str) -> Original:

@@ -379,6 +379,8 @@ backward(y)
     here.run(here.write("script.py", HEADER + source))
     lines = (HEADER + source).splitlines()
     rows = [row for row in here.rows("functions") if (row["file"] or "").endswith("script.py")]
+    # Kernels have lines too.
+    rows = [row for row in rows if row["compile_ns"]]
     found = sorted((row["line"], row["name"], row["calls"]) for row in rows)
     assert [(name, calls) for _, name, calls in found] == [
         ("double", 3),

@@ -196,6 +196,7 @@ def test_other_decorators_keep_their_results_and_names(here):
         "spread": 1,
         "Cell.__init__": 1,
         "Cell.bump": 1,
+        "Cell.value": 1,
         "in_python": 1,
     }
     here.check_times_add_up()

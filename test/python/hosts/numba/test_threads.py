@@ -103,3 +103,22 @@ def test_the_ways_in_from_python_have_their_own_names(here):
     assert frames["Point.__init__ (from Python)"] == 11
     assert frames["slow (slow dispatch)"] == 17
     assert "fast (slow dispatch)" not in frames
+
+
+def test_tracebacks_are_those_of_a_plain_run(here):
+    source = """
+    import sys, traceback
+
+    @jitclass([])
+    class Refuses:
+        def __init__(self):
+            raise ValueError("no")
+
+    thread = threading.Thread()
+    for action in (thread.join, thread.start, thread.start, Refuses):
+        try:
+            action()
+        except (RuntimeError, ValueError):
+            traceback.print_exc(file=sys.stdout)
+    """
+    assert here.profile(HEADER + source).stdout.count("Traceback") == 3
