@@ -65,7 +65,8 @@ def explain_miss(cache: Any, profiled: Any, key: Any) -> str:
     signature = key[0]
     index = profiled._load_index()
     if any(other[:2] == key[:2] for other in index):
-        return message("captures_other_values" if cache._py_func.__closure__ else "not_cached_yet")
+        is_closure = cache._py_func.__closure__
+        return message("captures_other_values") if is_closure else message("not_cached_yet")
     if any(other[0] == signature for other in cache._cache_file._load_index()):
         return message("cached_only_plain")
     if index:
@@ -82,4 +83,4 @@ def explain_miss(cache: Any, profiled: Any, key: Any) -> str:
     ):
         return message("source_changed")
     is_stale = os.path.exists(profiled._index_path)
-    return message("cached_by_other_version" if is_stale else "not_cached_yet")
+    return message("cached_by_other_version") if is_stale else message("not_cached_yet")

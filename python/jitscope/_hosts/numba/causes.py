@@ -71,7 +71,7 @@ def explain(function: Function, dispatcher: Any, earlier: Sized, is_nested: bool
         if _is_the_programs(frame):
             break
         if frame.f_code.co_name in _CALLS:
-            return message("new_signature" if len(earlier) else "first_call")
+            return message("new_signature") if len(earlier) else message("first_call")
     return message("declared")
 
 
