@@ -18,8 +18,8 @@ static std::set<size_t> findUnneeded(Analysis &A,
     size_t Own = Functions.getSubjectOf(Time.Function);
     for (size_t Callee : Time.Event->Callees)
       Callees[Own].push_back(Functions.getSubjectOf(Callee));
-    if (Time.Parent)
-      Callees[Functions.getSubjectOf(Times[*Time.Parent].Function)].push_back(
+    if (std::optional<size_t> Parent = Time.Parent)
+      Callees[Functions.getSubjectOf(Times[*Parent].Function)].push_back(
           Own);
   }
 
