@@ -17,6 +17,21 @@ gc.collect()
 """
 
 
+AGAIN = """
+import statistics, sys, time
+import jitscope, numba
+add = numba.njit(lambda x: x + 1)
+heap = [[] for _ in range(int(sys.argv[1]))]
+times = []
+for _ in range(21):
+    start = time.perf_counter()
+    with jitscope.profile():
+        add(1)
+    times.append(time.perf_counter() - start)
+print(statistics.median(times))
+"""
+
+
 def measure_compiling(folder, rounds):
     """Return the seconds that compiling all kernels took in each round, plain and profiled."""
     workers = {
@@ -72,11 +87,18 @@ def run(folder, rounds):
         ],
     )
     print(f"\n`import numba` itself takes {import_seconds * 1e3:.0f} ms.")
+    again = {n: 1e3 * float(execute(PYTHON, "-c", AGAIN, n).output) for n in (0, 2_000_000)}
+    print_table(
+        "Entering and leaving `jitscope.profile()` again",
+        ["Other live objects", "Milliseconds"],
+        [[f"{objects:,}", f"{ms:.1f}"] for objects, ms in again.items()],
+    )
     added = (starting[1] - starting[0]).median
     print_targets(
         "fixed costs",
         [
             ("compile time to the plain run's", (compiling[1] / compiling[0]).median, 1.05),
             ("start-up and exit to `import numba`", added / import_seconds, 0.1),
+            ("a later `jitscope.profile()`, in ms", max(again.values()), 5),
         ],
     )

@@ -45,6 +45,10 @@ const Catalog &Analysis::getCatalog(Grouping By) {
 }
 
 const std::vector<Branch> &Analysis::getTree(Grouping By) {
+  // Where each function has one signature, both catalogs number them alike.
+  if (getCatalog(Grouping::ByFunction).getSubjects().size() ==
+      getCatalog(Grouping::BySignature).getSubjects().size())
+    By = Grouping::ByFunction;
   return once(Trees[size_t(By)], [&] {
     return mergeTrees(P, getForest(), getCatalog(By),
                       getCatalog(Grouping::BySignature));

@@ -5,28 +5,34 @@
 #include "analysis/tree/ProbeTime.h"
 #include "analysis/tree/UnseenCompilations.h"
 
+#include <utility>
+
 namespace jitscope {
 
 std::vector<bool> findOutermost(const std::vector<Branch> &Tree,
                                 size_t SubjectCount) {
-  std::vector<std::vector<size_t>> Children(Tree.size());
-  std::vector<size_t> Pending;
+  // Lists that are linked by index take a third of the memory of vectors.
+  constexpr size_t None = SIZE_MAX;
+  std::vector<size_t> FirstChild(Tree.size(), None), NextSibling(Tree.size());
+  size_t At = None;
   for (size_t I = 0; I < Tree.size(); ++I) {
     std::optional<size_t> Parent = Tree[I].Parent;
-    (Parent ? Children[*Parent] : Pending).push_back(I);
+    NextSibling[I] = std::exchange(Parent ? FirstChild[*Parent] : At, I);
   }
 
   std::vector<bool> Outermost(Tree.size());
   std::vector<size_t> Path;
   std::vector<size_t> TimesOnPath(SubjectCount);
-  while (!Pending.empty()) {
-    size_t I = Pending.back();
-    Pending.pop_back();
-    for (; !Path.empty() && Path.back() != Tree[I].Parent; Path.pop_back())
+  while (At != None || !Path.empty()) {
+    if (At != None) {
+      Outermost[At] = TimesOnPath[Tree[At].Subject]++ == 0;
+      Path.push_back(At);
+      At = FirstChild[At];
+    } else {
       --TimesOnPath[Tree[Path.back()].Subject];
-    Outermost[I] = TimesOnPath[Tree[I].Subject]++ == 0;
-    Path.push_back(I);
-    Pending.insert(Pending.end(), Children[I].begin(), Children[I].end());
+      At = NextSibling[Path.back()];
+      Path.pop_back();
+    }
   }
   return Outermost;
 }

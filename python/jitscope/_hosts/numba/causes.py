@@ -9,7 +9,7 @@ from typing import Any
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL, Function
 from jitscope._ffi.messages import message
-from jitscope._hosts.numba import naming
+from jitscope._hosts.numba import naming, owners
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active
 
@@ -37,6 +37,7 @@ def note_definition(original: Original, dispatcher: Any, *args: Any, **kwargs: A
     """Each use of a decorator makes a new dispatcher, which knows nothing of the earlier ones."""
     global _definitions
     original(dispatcher, *args, **kwargs)
+    owners.add(dispatcher)
     frames = filter(_is_the_programs, _walk_stack())
     if active.options is None or not (definer := next(frames, None)):
         return

@@ -19,7 +19,16 @@ from numba.core.registry import cpu_target
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL, Function
 from jitscope._ffi.messages import message
-from jitscope._hosts.numba import cache_reasons, causes, contents, naming, reasons, stack, targets
+from jitscope._hosts.numba import (
+    cache_reasons,
+    causes,
+    contents,
+    naming,
+    owners,
+    reasons,
+    stack,
+    targets,
+)
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, signals, stacks
 
@@ -228,6 +237,7 @@ def compile_with_block(original: Original, dispatcher: Any, sig: Any) -> Any:
 
 def compile_cfunc(original: Original, cfunc: Any) -> Any:
     source = cfunc._pyfunc
+    owners.add(cfunc)
     with (
         global_compiler_lock,
         compiling(naming.describe(source, cfunc._sig.args), source),

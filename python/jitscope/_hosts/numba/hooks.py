@@ -19,6 +19,7 @@ from jitscope._hosts.numba import (
     lines,
     linking,
     naming,
+    owners,
     parallel,
     probes,
     slow_paths,
@@ -34,6 +35,7 @@ from jitscope._run.import_hook import when_imported
 _HOOKS: dict[str, Hook] = {
     "core.dispatcher:Dispatcher.__init__": causes.note_definition,
     "np.ufunc.ufuncbuilder:UFuncDispatcher.__init__": causes.note_definition,
+    "core.dispatcher:Dispatcher.add_overload": owners.note_overload,
     "core.dispatcher:Dispatcher.compile": earlier.compile_function,
     "core.dispatcher:Dispatcher.typeof_pyval": slow_paths.find_type,
     "core.dispatcher:Dispatcher.get_call_template": earlier.resolve_call,

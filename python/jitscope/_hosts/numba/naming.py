@@ -50,7 +50,9 @@ def note_overload(original: Callable[..., Any], template: Any) -> Callable[..., 
     return lambda **options: functools.partial(decorate, options)
 
 
+@functools.cache
 def note_earlier_overloads() -> None:
+    """Once is enough, as the hook above sees the later ones."""
     for template in _OverloadFunctionTemplate.__subclasses__():
         for dispatcher, _ in list(getattr(template, "_impl_cache", {}).values()):
             if implementation := getattr(dispatcher, "py_func", None):

@@ -1,68 +1,37 @@
 """Finds what has been compiled so far, and names what a new recording will not see."""
 
-import gc
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from types import FunctionType
 from typing import Any
-
-from numba._dynfunc import _Generator
-from numba.core import types
-from numba.core.ccallback import CFunc
-from numba.core.dispatcher import Dispatcher
-from numba.core.registry import cpu_target
-from numba.core.types.abstract import _typecache
-from numba.np.ufunc.ufuncbuilder import UFuncDispatcher
 
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL
 from jitscope._ffi.messages import message
-from jitscope._hosts.numba import contents, earlier, naming, targets
+from jitscope._hosts.numba import contents, earlier, naming, owners, targets
 from jitscope._run import active
 from jitscope._run.hosts import Unseen
 
 _MAX_NAMES = 20
 
 
-def _list_objects() -> list[Any]:
-    if _get_engine() is None:
-        return []
-    # The collector does not list what gc.freeze() has frozen, but every dispatcher has a type.
-    objects = gc.get_objects()
-    for reference in list(_typecache):
-        if isinstance(numba_type := reference(), types.Dispatcher):
-            with suppress(ReferenceError):
-                objects.append(numba_type.dispatcher)
-    return objects
-
-
 def find_compiled() -> list[Any]:
-    found = {}
-    for candidate in _list_objects():
-        # isinstance would trip over dead weak proxies.
-        kind = type(candidate)
-        if kind is _Generator:
-            active.warn(message("earlier_generators"))
-        elif _is_for_cpu(candidate) and _get_libraries(candidate):
-            found[id(candidate)] = candidate
-    return list(found.values())
+    if owners.has_generators():
+        active.warn(message("earlier_generators"))
+    return [each for each in owners.list_all() if _is_for_cpu(each) and _get_libraries(each)]
 
 
 def list_names() -> set[str]:
     """Return the names of the user's jitted functions, whether or not they have been compiled."""
-    functions = [_get_source(each) for each in _list_objects() if _is_for_cpu(each)]
+    functions = [_get_source(each) for each in owners.list_all() if _is_for_cpu(each)]
     described = [naming.describe(each) for each in functions if isinstance(each, FunctionType)]
     names = {function.name for function in described if function.role != INTERNAL}
     return names | naming.list_overloaded_names()
 
 
-def _is_for_cpu(candidate: Any) -> bool:
-    """Whether it is something that Numba compiles, other than for a target that we leave alone."""
-    kind = type(candidate)
-    if not issubclass(kind, (Dispatcher, UFuncDispatcher, CFunc)):
-        return False
-    return issubclass(kind, CFunc) or targets.is_cpu_dispatcher(candidate)
+def _is_for_cpu(owner: Any) -> bool:
+    """A cfunc has no other target."""
+    return hasattr(owner, "_pyfunc") or targets.is_cpu_dispatcher(owner)
 
 
 def _get_source(owner: Any) -> Any:
@@ -119,15 +88,9 @@ def _get_libraries(owner: Any) -> list[Any]:
     return [result.library for result in getattr(owner, "overloads", {}).values()]
 
 
-def _get_engine() -> Any:
-    # Asking for the context would create it, which takes time and fixes its configuration.
-    context = vars(cpu_target).get("_toplevel_target_context")
-    return context and context.codegen()._engine
-
-
 def _find_plain_ufuncs() -> set[str]:
     """Nothing but its code is left of a ufunc with target="parallel", so read the symbols."""
-    engine = _get_engine()
+    engine = owners.get_engine()
     names = set()
     for symbol in engine._defined_symbols if engine else ():
         prefix, _, rest = symbol.partition("._ZN")

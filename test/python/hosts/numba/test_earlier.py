@@ -263,3 +263,26 @@ def test_old_generators_and_pointers_are_warned_of(here):
     assert sorted(warning.split()[0] for warning in p.warnings) == ["functions", "jitted"]
     """
     check(here, source)
+
+
+def test_a_later_profile_finds_new_functions_without_searching_the_heap(here):
+    source = """
+    import gc
+    from numba import cfunc
+    work(3)
+    with jitscope.profile():
+        pass
+    gc.get_objects = None
+    between = njit(lambda n: work(n))
+    between(3)
+
+    @cfunc("int64(int64)")
+    def callback(n):
+        return n
+
+    with jitscope.profile() as p:
+        between(3)
+    assert {row["name"]: row["calls"] for row in p.rows()}["<lambda>"] == 1
+    assert "callback" in " ".join(p.warnings)
+    """
+    check(here, source)
