@@ -94,9 +94,9 @@ JITSCOPE_API int __jitscope_compile_resume(const jitscope_function *Compiled,
 JITSCOPE_API int __jitscope_compile_explain(const char *Cause,
                                             const char *CacheReason) noexcept;
 
-/// The innermost compilation that is open calls a function that has code.
-JITSCOPE_API int
-__jitscope_compile_callee(const jitscope_function *Callee) noexcept;
+/// The innermost compilation that is open has used code that was there already:
+/// that function's, or a helper's that took \p Ns to compile on its behalf.
+JITSCOPE_API int __jitscope_compile_use(const jitscope_function *Owner, uint64_t Helper, uint64_t Ns) noexcept;
 
 /// The function, which a library has generated, computes a variable that the
 /// user made at that line, or with \p IsInput uses it. Either may be empty.

@@ -173,9 +173,11 @@ static void writeCompilation(std::string &Out, size_t Id, const Compilation &C,
       .number(field::StartNs, minusOrZero(C.StartNs, OriginNs));
   if (C.Parent)
     Line.number(field::Parent, *C.Parent);
-  if (!C.Callees.empty())
-    Line.numbers(field::Callees,
-                 std::vector<uint64_t>(C.Callees.begin(), C.Callees.end()));
+  std::vector<uint64_t> Uses;
+  for (const Compilation::Use &Each : C.Uses)
+    Uses.insert(Uses.end(), {Each.Function, Each.Helper, Each.Ns});
+  if (!Uses.empty())
+    Line.numbers(field::Uses, Uses);
   if (C.Region)
     Line.number(field::Region, *C.Region);
   addFrame(Line, C.Site);
@@ -198,6 +200,7 @@ static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
   beginRecord(Out, record::Thread)
       .number(field::Tid, T.SystemId)
       .flag(field::Main, IsMain)
+      .optionalNumber(field::BlockedNs, T.BlockedNs)
       .optionalNumber(field::StartNs, minusOrZero(T.StartedNs, OriginNs))
       .optionalNumber(field::EndNs, minusOrZero(T.EndedNs, OriginNs))
       .number(field::MissedExits, T.MissedExits)

@@ -36,6 +36,12 @@ private:
   ThreadObserver *Next = nullptr;
 };
 
+struct PythonThread {
+  uint64_t StartNs = 0;
+  /// An estimate of how long it has waited for the GIL outside jitted code.
+  uint64_t BlockedNs = 0;
+};
+
 /// Probes record whether or not anyone is listening, and a recording is the
 /// difference between two looks at this state. Nothing is ever reset or freed,
 /// so no running call can be left with a stale token.
@@ -87,9 +93,9 @@ struct Process {
   /// Python's threads that had run no probe, by the system's id. Those past
   /// MaxThreads share the id 0.
   std::map<pid_t, SampledStacks> UnrecordedThreads;
-  /// When Python started its threads, by the system's id. A thread's first
-  /// probe can come much later, as it has to wait for the GIL.
-  std::map<pid_t, uint64_t> ThreadStarts;
+  /// By the system's id. A thread's first probe can come much later than its
+  /// start, as it has to wait for the GIL.
+  std::map<pid_t, PythonThread> PythonThreads;
   std::atomic<uint64_t> NodeCount = 0;
   std::atomic<uint64_t> AddingNodesNs = 0;
   uint32_t LauncherCount = 0;

@@ -104,8 +104,8 @@ static void forEachFunctionIndex(ProcessSnapshot &Snapshot, VisitT Visit) {
         Visit(N.Function);
     for (Compilation &C : T.Compilations) {
       Visit(C.Function);
-      for (uint32_t &Callee : C.Callees)
-        Visit(Callee);
+      for (Compilation::Use &Used : C.Uses)
+        Visit(Used.Function);
     }
     for (Span &S : T.Spans)
       if (S.Flags & Span::IsActivity)

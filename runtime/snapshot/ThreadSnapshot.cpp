@@ -31,10 +31,12 @@ static NodeSnapshot copyNode(const Node &Source) {
 
 ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
   auto Open = Source.Tree.getOpenInterval(Now);
-  const std::map<pid_t, uint64_t> &Starts = Process::get().ThreadStarts;
-  auto Start = Starts.find(Source.SystemId);
+  const auto &Started = Process::get().PythonThreads;
+  auto Found = Started.find(Source.SystemId);
+  PythonThread Known = Found == Started.end() ? PythonThread() : Found->second;
   ThreadSnapshot Copy{.SystemId = Source.SystemId,
-                      .StartedNs = Start == Starts.end() ? 0 : Start->second,
+                      .StartedNs = Known.StartNs,
+                      .BlockedNs = Known.BlockedNs,
                       .EndedNs = Source.EndedNs,
                       .Samples = Source.Samples,
                       .LineSamples = Source.LineSamples,

@@ -36,6 +36,7 @@ struct ThreadSnapshot {
   pid_t SystemId = 0;
   /// 0 if it is not known, and while the thread lives.
   uint64_t StartedNs = 0;
+  uint64_t BlockedNs = 0;
   uint64_t EndedNs = 0;
   std::vector<NodeSnapshot> Nodes;
   SampleTotals Samples;

@@ -56,10 +56,10 @@ void CompileLog::explain(std::string Cause, std::string CacheReason) {
   Innermost.CacheReason = std::move(CacheReason);
 }
 
-void CompileLog::addCallee(uint32_t Function) {
-  std::vector<uint32_t> &Callees = Compilations[Open.back().Index].Callees;
-  if (std::ranges::find(Callees, Function) == Callees.end())
-    Callees.push_back(Function);
+void CompileLog::addUse(Compilation::Use Added) {
+  std::vector<Compilation::Use> &Uses = Compilations[Open.back().Index].Uses;
+  if (std::ranges::find(Uses, Added) == Uses.end())
+    Uses.push_back(Added);
 }
 
 void CompileLog::end(Compilation::Outcome Result, uint64_t Now) {

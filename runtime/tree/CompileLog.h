@@ -17,6 +17,16 @@ struct Compilation {
     std::string Name;
     uint64_t SelfNs = 0;
   };
+  /// Code that it needed, and found compiled already.
+  struct Use {
+    uint32_t Function = 0;
+    /// 0 for that function itself, or else the number of a helper that was
+    /// compiled on its behalf, and how long that took.
+    uint64_t Helper = 0;
+    uint64_t Ns = 0;
+
+    bool operator==(const Use &) const = default;
+  };
   struct Outcome {
     int Cache = JITSCOPE_CACHE_OFF;
     std::string Reason;
@@ -28,8 +38,7 @@ struct Compilation {
   /// Packed messages: what asked for it, and why no cache had it.
   std::string Cause;
   std::string CacheReason;
-  /// The functions that it calls, and that had been compiled already.
-  std::vector<uint32_t> Callees;
+  std::vector<Use> Uses;
   std::optional<size_t> Parent;
   /// Without a parent: the Python stack that asked for it, and the index of the
   /// innermost region that Python had open.
@@ -55,7 +64,7 @@ public:
              uint64_t Now, uint32_t Site = NoFrame);
   void setPhase(std::string Name, uint64_t Now);
   void explain(std::string Cause, std::string CacheReason);
-  void addCallee(uint32_t Function);
+  void addUse(Compilation::Use Added);
   void end(Compilation::Outcome Result, uint64_t Now);
   /// Opens the compilation that ended last again, if it was of \p Function.
   bool resume(uint32_t Function, std::string Part, std::string Phase,

@@ -161,6 +161,7 @@ void ProfileBuilder::addThread(Record &R) {
        .SystemId = R.getNumber(field::Tid),
        .StartNs = R.getPosition(field::StartNs),
        .EndNs = R.getPosition(field::EndNs),
+       .BlockedNs = R.getNumber(field::BlockedNs),
        .StartedRecording = R.getFlag(field::Main),
        .IsMain = R.getFlag(field::Main) && Result.Processes.size() == 1,
        .OverflowCalls = R.getNumber(field::OverflowCalls),
@@ -247,10 +248,11 @@ void ProfileBuilder::addCompilation(Record &R) {
                  .Site = getFrame(R, field::Frame),
                  .Region = R.getOptionalIndex(
                      field::Region, Result.Threads.back().Nodes.size())});
-  for (uint64_t Callee : R.getList(field::Callees)) {
-    if (Callee >= Result.Functions.size() - FirstFunction)
-      return R.reject("one of its callees is no earlier function");
-    All.back().Callees.push_back(FirstFunction + Callee);
+  std::vector<uint64_t> Uses = R.getList(field::Uses);
+  for (size_t I = 0; I < Uses.size(); I += 3) {
+    if (I + 3 > Uses.size() || Uses[I] >= Result.Functions.size() - FirstFunction)
+      return R.reject("its uses are cut short, or refer to no earlier record");
+    All.back().Uses.push_back({FirstFunction + Uses[I], Uses[I + 1], Uses[I + 2]});
   }
 }
 

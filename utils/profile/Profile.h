@@ -186,6 +186,15 @@ struct Source {
 /// Self time by phase, in order of first use.
 using Phases = std::vector<std::pair<std::string, uint64_t>>;
 
+/// Code that a compilation needed, and found compiled already.
+struct Use {
+  size_t Function = 0;
+  /// 0 for that function itself. Otherwise the number of a function of the
+  /// JIT's own that was compiled on its behalf, and how long that took.
+  uint64_t Helper = 0;
+  uint64_t Ns = 0;
+};
+
 struct Compilation {
   std::optional<size_t> Parent;
   size_t Function = 0;
@@ -198,8 +207,7 @@ struct Compilation {
   Message Reason;
   Message Cause;
   Message CacheReason;
-  /// The functions that it calls, and that had been compiled already.
-  std::vector<size_t> Callees;
+  std::vector<Use> Uses;
   std::string Error;
   bool Unfinished = false;
   /// The stack that asked for it, and the node of the region that was open.
@@ -213,6 +221,8 @@ struct Thread {
   /// 0 unless Python started it, and unless it ended, during the profile.
   uint64_t StartNs = 0;
   uint64_t EndNs = 0;
+  /// An estimate of its waits for the GIL, outside jitted code.
+  uint64_t BlockedNs = 0;
   bool StartedRecording = false;
   /// The same, of the first process.
   bool IsMain = false;

@@ -168,8 +168,8 @@ def explain_compilation(cause: str, cache_reason: str) -> None:
     find("__jitscope_compile_explain")(encode(cause), encode(cache_reason))
 
 
-def note_callee(callee: Function) -> None:
-    find("__jitscope_compile_callee")(Descriptor(callee))
+def note_use(owner: Function, helper: int = 0, ns: int = 0) -> None:
+    find("__jitscope_compile_use")(Descriptor(owner), helper, ns)
 
 
 def note_thread_start(system_id: int, start_ns: int) -> None:

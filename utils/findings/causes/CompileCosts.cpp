@@ -16,8 +16,9 @@ static std::set<size_t> findUnneeded(Analysis &A,
   std::map<size_t, std::vector<size_t>> Callees;
   for (const CompileTime &Time : Times) {
     size_t Own = Functions.getSubjectOf(Time.Function);
-    for (size_t Callee : Time.Event->Callees)
-      Callees[Own].push_back(Functions.getSubjectOf(Callee));
+    for (const Use &Used : Time.Event->Uses)
+      if (!Used.Helper)
+        Callees[Own].push_back(Functions.getSubjectOf(Used.Function));
     if (std::optional<size_t> Parent = Time.Parent)
       Callees[Functions.getSubjectOf(Times[*Parent].Function)].push_back(
           Own);
@@ -26,7 +27,7 @@ static std::set<size_t> findUnneeded(Analysis &A,
   std::set<size_t> Unneeded;
   std::vector<size_t> Pending;
   for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
-    if (Total.Calls || Total.TotalNs || !Total.CallsAreComplete)
+    if (Total.Calls || Total.TotalNs || Functions.getSubjects()[Total.Subject].HasUnseenCalls)
       Pending.push_back(Total.Subject);
     else
       Unneeded.insert(Total.Subject);
@@ -38,6 +39,21 @@ static std::set<size_t> findUnneeded(Analysis &A,
         Pending.push_back(Callee);
   }
   return Unneeded;
+}
+
+/// By subject: the time of helpers that were compiled for it, and that a needed
+/// function would otherwise have compiled.
+static std::map<size_t, uint64_t> sumSharedNs(Analysis &A, const std::vector<CompileTime> &Times,
+                                              const std::set<size_t> &Unneeded) {
+  const Catalog &Functions = A.getCatalog(Grouping::ByFunction);
+  std::map<size_t, uint64_t> SharedNs;
+  std::set<std::pair<size_t, uint64_t>> Counted;
+  for (const CompileTime &Time : Times)
+    for (const Use &Used : Time.Event->Uses)
+      if (!Unneeded.contains(Functions.getSubjectOf(Time.Function)) &&
+          Counted.emplace(Used.Function, Used.Helper).second)
+        SharedNs[Functions.getSubjectOf(Used.Function)] += Used.Ns;
+  return SharedNs;
 }
 
 /// JAX traces and lowers a function before it looks in its cache.
@@ -77,7 +93,7 @@ Finding CompileCost::report(const CompileShare &Share, std::string_view Problem,
           .CostNs = Share.Ns,
           .Problem = absl::StrCat(shortenName(Compiled->Name), " ",
                                   std::string(Problem), ": ",
-                                  formatDuration(Share.Ns)),
+                                  formatDuration(Share.Ns), Share.Processes.size() > 1 ? absl::StrCat(" in ", Share.Processes.size(), " processes") : ""),
           .Advice = std::move(Advice),
           .File = Compiled->File,
           .Line = Compiled->Line,
@@ -97,6 +113,7 @@ std::vector<CompileCost> computeCompileCosts(Analysis &A) {
 
   std::vector<CompileTime> Times = computeCompileTimes(A.getProfile());
   std::set<size_t> Unneeded = findUnneeded(A, Times);
+  std::map<size_t, uint64_t> SharedNs = sumSharedNs(A, Times, Unneeded);
   // The share that each compilation is in, for those inside it to join.
   std::vector<CompileShare *> Shares(Times.size());
   for (size_t I = 0; I < Times.size(); ++I) {
@@ -108,13 +125,19 @@ std::vector<CompileCost> computeCompileCosts(Analysis &A) {
     CompileCost &Cost = Costs[Listed->second];
     Shares[I] = findShare(Cost, Time, Unneeded.contains(Listed->first),
                           Time.Parent ? Shares[*Time.Parent] : nullptr);
-    if (Shares[I])
-      Shares[I]->Ns += Time.SelfNs;
+    if (Shares[I]) {
+      uint64_t KeptNs = Unneeded.contains(Listed->first) ? std::min(Time.SelfNs, SharedNs[Listed->first]) : 0;
+      SharedNs[Listed->first] -= KeptNs;
+      Shares[I]->Ns += Time.SelfNs - KeptNs;
+      Shares[I]->Processes.insert(A.getProfile().Functions[Time.Function].Process);
+    }
     if (!Time.Part.empty())
       continue;
     ++Cost.Count;
     Cost.Ns += Time.SelfNs;
-    Cost.Signatures.insert(A.getProfile().Functions[Time.Function].Signature);
+    // JAX compiles every loop outside jit under one name.
+    if (Cost.Signatures.empty() || !Cost.isOfJax() || !C.Cause.has(Code::FirstCall))
+      Cost.Signatures.insert(A.getProfile().Functions[Time.Function].Signature);
     // A caller that comes from the cache brings its callees along.
     if (C.Cache == "off" && !Time.Parent && !Shares[I] &&
         C.CacheReason.getPhrases().size() <= 1)

@@ -15,6 +15,7 @@ struct CompileShare {
   /// With the functions that were compiled on its behalf, for which it alone is
   /// to blame.
   uint64_t Ns = 0;
+  std::set<size_t> Processes;
   const Compilation *Latest = nullptr;
 };
 

@@ -15,8 +15,8 @@ Findings findCacheMiss(Analysis &A) {
         absl::StrCat(
             "That is because ", Why.putInWords(), ". ",
             Why.has(Code::ArgumentNotCacheable)
-                ? "Use a global function, or plain arrays, in its place."
-                : "Use a global one in its place."),
+                ? "Call the function by its global name, or pass plain arrays in place of a jitclass."
+                : "Refer to it by a global name."),
         "miss their cache in every run"));
   }
   return Found;

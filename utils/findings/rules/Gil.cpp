@@ -49,17 +49,21 @@ static std::map<size_t, CallsFromPython> collectCalls(Analysis &A) {
 
 using ThreadTime = std::pair<const Thread *const, uint64_t>;
 
-/// A thread that was joined before the other one started has nothing to gain.
-/// Their lives may still overlap a little, as a thread ends after its join.
-static bool liveTogether(const ThreadTime &One, const ThreadTime &Other) {
-  auto GetEnd = [](const Thread *T) {
-    return T->EndNs ? T->EndNs : UINT64_MAX;
-  };
+/// Threads that are merely alive together, as in an idle pool, have nothing to
+/// gain. These were started as one batch, or one was seen waiting for the GIL.
+static bool compete(const ThreadTime &One, const ThreadTime &Other) {
   auto [A, B] = std::pair(One.first, Other.first);
-  return A != B && A->Process == B->Process && A->StartNs && B->StartNs &&
-         std::max(A->StartNs, B->StartNs) +
-                 (std::min(One.second, Other.second) / 2) <
-             std::min(GetEnd(A), GetEnd(B));
+  if (A == B || A->Process != B->Process || !A->StartNs || !B->StartNs)
+    return false;
+  auto GetEnd = [](const Thread *T) { return T->EndNs ? T->EndNs : UINT64_MAX; };
+  uint64_t ShorterNs = std::min(One.second, Other.second);
+  // A thread ends a little after it has been joined.
+  bool LiveTogether = std::max(A->StartNs, B->StartNs) + (ShorterNs / 2) <
+                      std::min(GetEnd(A), GetEnd(B));
+  // A pool may start its threads as a batch, and then give them one task at a time.
+  bool IsBusyBatch = A->StartNs == B->StartNs &&
+      std::min(GetEnd(A), GetEnd(B)) - A->StartNs < 2 * (One.second + Other.second);
+  return LiveTogether && (IsBusyBatch || A->BlockedNs + B->BlockedNs >= ShorterNs / 5);
 }
 
 Findings findGil(Analysis &A) {
@@ -73,7 +77,7 @@ Findings findGil(Analysis &A) {
       AllNs += Each.second;
       if (Each.first != Busiest &&
           std::ranges::any_of(Calls.NsByThread,
-                              std::bind_front(liveTogether, Each))) {
+                              std::bind_front(compete, Each))) {
         ++Threads;
         BesideNs += Each.second;
       }

@@ -10,6 +10,7 @@ import re
 import weakref
 from collections.abc import Iterator, Mapping
 from functools import partial
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from jitscope._hosts.jax.frames import find_nearest
@@ -31,6 +32,7 @@ class Origin(NamedTuple):
 #: By address: the number of each function that is alive.
 _numbers: dict[int, tuple[int, object]] = {}
 _counter = itertools.count()
+_MOST_LAYERS = 16
 
 
 def identify(function: object) -> int:
@@ -43,6 +45,18 @@ def identify(function: object) -> int:
             return -address
         _numbers[address] = next(_counter), watcher
     return _numbers[address][0]
+
+
+def list_layers(function: object) -> tuple[CodeType, ...]:
+    """Return its code, and that of each function that it wraps: grad(f) has two layers."""
+    layers: list[CodeType] = []
+    for _ in range(_MOST_LAYERS):
+        if isinstance(function, partial):
+            function = function.func
+        elif isinstance(function, FunctionType) or type(function).__name__ == "PjitFunction":
+            layers += [function.__code__] if isinstance(function, FunctionType) else []
+            function = getattr(function, "__wrapped__", None)
+    return tuple(layers)
 
 
 def is_pmap(source: str) -> bool:

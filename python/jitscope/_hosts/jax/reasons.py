@@ -17,14 +17,14 @@ def explain(new: Request) -> tuple[str, str]:
         return "", ""
     earlier = _earlier[new.name, new.file, new.line]
     changes = min((_compare(old, new) for old in reversed(earlier)), key=len, default=None)
+    if changes and len(changes) > _SHOWN:
+        changes[_SHOWN:] = [message("more_changes", len(changes) - _SHOWN)]
     is_redefined = new.identity is not None and all(old.identity != new.identity for old in earlier)
-    has_known_body = new.body and any(old.body == new.body for old in earlier)
+    is_known = any((old.body, old.recipe) == (new.body, new.recipe) for old in earlier)
     body = new.body or _find_fresh_function(earlier, new)
     earlier.append(new)
-    if changes is None or (new.body and not has_known_body):
+    if changes is None or not is_known:
         return message("first_call"), "".join(changes or ())
-    if len(changes) > _SHOWN:
-        changes[_SHOWN:] = [message("more_changes", len(changes) - _SHOWN)]
     if changes:
         return message("new_signature"), "".join(changes)
     again = message("defined_again")

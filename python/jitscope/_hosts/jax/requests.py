@@ -6,8 +6,11 @@ changed costs only the signature.
 
 import hashlib
 import inspect
+import itertools
 import re
-from types import FunctionType
+import sys
+import traceback
+from types import FrameType
 from typing import Any, NamedTuple
 
 from jitscope._ffi.function import PROGRAM, Function, encode
@@ -41,6 +44,8 @@ class Request(NamedTuple):
     statics: tuple[Argument, ...] | None = None
     #: Of the function object, if that could be seen.
     identity: int | None = None
+    #: Equal for copies of one function, and not for f and grad(f), which have one name.
+    recipe: tuple[object, ...] = ()
     #: Which function it is could not be seen, so it cannot be compared with its namesakes.
     is_anonymous: bool = False
     #: For a loop or a condition outside jit: the name, file and line of the function that it runs.
@@ -130,8 +135,22 @@ def _read_frames(phase: str, name: str) -> Request:
     if settings is None or settings.fun_sourceinfo != source:
         return request
     return request._replace(
-        statics=_describe_statics(settings, call), identity=origins.identify(call["fun"])
+        statics=_describe_statics(settings, call), identity=origins.identify(call["fun"]), recipe=_find_recipe(call["fun"])
     )
+
+
+def _find_recipe(function: object) -> tuple[object, ...]:
+    layers = origins.list_layers(function)
+    if len(layers) < 2:
+        return layers
+    # Two gradients may differ in their options, which only the calling line gives away.
+    frames = (each for each in traceback.walk_stack(sys._getframe()) if not _is_ours_or_jaxs(each[0]))
+    return *layers, *((frame.f_code, line) for frame, line in itertools.islice(frames, 1))
+
+
+def _is_ours_or_jaxs(frame: FrameType) -> bool:
+    package = (frame.f_globals.get("__name__") or "").partition(".")[0]
+    return package in ("jax", "jitscope", "contextlib")
 
 
 def _find_body(parameters: dict[str, Any]) -> tuple[str, str, int] | None:
@@ -194,7 +213,7 @@ def _describe_static(name: str, value: object) -> Argument:
     if len(text) > 40:
         text = f"{text[:30]}... #{hashlib.sha256(encode(text)).hexdigest()[:6]}"
     function = None
-    if isinstance(value, FunctionType):
-        code = value.__code__
-        function = origins.identify(value), (value.__name__, code.co_filename, code.co_firstlineno)
+    if layers := origins.list_layers(value):
+        code = layers[-1]
+        function = origins.identify(value), (code.co_name, code.co_filename, code.co_firstlineno)
     return Argument(name, text, {"static value": text}, function)

@@ -31,7 +31,9 @@ class _ProfiledFile:
             cache._py_func.__code__.co_filename,
         )
         # PyTensor gives equal graphs one cache entry, whatever their names.
-        tag = variant_tag(f"{options};{naming.describe(cache._py_func).name}")
+        described = naming.describe(cache._py_func)
+        generated_as = described.file if described.file.startswith("<pytensor") else ""
+        tag = variant_tag(f"{options};{described.name}{generated_as}")
         name = f"{cache._impl.filename_base}.jitscope-{tag}"
         self._stamp = stamp
         self._file = IndexDataCacheFile(cache._cache_path, name, stamp)

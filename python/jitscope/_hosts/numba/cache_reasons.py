@@ -12,6 +12,7 @@ from numba.core import types
 from numba.core.dispatcher import Dispatcher
 
 from jitscope._ffi.messages import message
+from jitscope._hosts.numba import naming
 
 
 def find_lasting(source: FunctionType, arguments: Sequence[Any]) -> str:
@@ -26,13 +27,19 @@ def find_lasting(source: FunctionType, arguments: Sequence[Any]) -> str:
     for name, cell in zip(source.__code__.co_freevars, source.__closure__ or (), strict=True):
         # A recursive function's own cell is still empty while its signatures are compiled.
         with suppress(ValueError):
-            kind = type(cell.cell_contents)
-            if issubclass(kind, Dispatcher):
-                return message("capture_not_cacheable", name, "jitted function")
-            # By name, as Numba imports that class only when it is needed.
-            if kind.__name__ == "JitClassType":
-                return message("capture_not_cacheable", name, "jitclass")
+            for kind in _list_kinds(cell.cell_contents):
+                if issubclass(kind, Dispatcher):
+                    return message("capture_not_cacheable", name, "jitted function")
+                # By name, as Numba imports that class only when it is needed.
+                if kind.__name__ == "JitClassType":
+                    return message("capture_not_cacheable", name, "jitclass")
     return ""
+
+
+def _list_kinds(value: Any) -> Iterator[type]:
+    yield type(value)
+    for part in value if issubclass(type(value), tuple) else ():
+        yield from _list_kinds(part)
 
 
 def _with_parts(numba_type: Any) -> Iterator[Any]:
@@ -46,7 +53,7 @@ def _with_parts(numba_type: Any) -> Iterator[Any]:
 
 def forecast(source: FunctionType, arguments: Sequence[Any], result: Any) -> str:
     """For a function without cache=True. What follows that phrase would keep it from working."""
-    path = source.__code__.co_filename
+    path = naming.describe(source).file
     if lasting := find_lasting(source, arguments):
         obstacle = lasting
     elif result and result.library.has_dynamic_globals:

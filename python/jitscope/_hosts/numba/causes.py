@@ -1,10 +1,16 @@
 """What asked for a compilation: a call, a declared signature, or a new definition."""
 
+import itertools
 import os
 import sys
 from collections.abc import Iterator, Sized
-from types import FrameType
+from contextlib import suppress
+from types import FrameType, FunctionType
 from typing import Any
+
+import numpy
+from numba.core import types
+from numba.core.dispatcher import Dispatcher
 
 from jitscope._ffi import runtime
 from jitscope._ffi.function import INTERNAL, Function
@@ -16,9 +22,10 @@ from jitscope._run import active
 #: Numba compiles for a call from Python only inside these.
 _CALLS = {"_compile_for_args", "__call__"}
 
-#: By function, signature and options: the number of the definition that compiled it last.
-_compiled: dict[tuple[Function, str], int] = {}
+#: By function, signature, code and options: the number of the definition that compiled it last.
+_compiled: dict[tuple[object, ...], int] = {}
 _definitions = 0
+_helper_numbers = itertools.count(1)
 
 
 def _walk_stack() -> Iterator[FrameType]:
@@ -53,12 +60,19 @@ def _get_file_name(frame: FrameType) -> str:
     return os.path.basename(frame.f_code.co_filename)
 
 
-def note_callee(dispatcher: Any) -> None:
-    """A caller needs its callees compiled, even those that it never gets to call."""
-    if active.options is not None and dispatcher.overloads:
-        callee = naming.describe(dispatcher.py_func, next(iter(dispatcher.overloads)))
-        if callee.role != INTERNAL:
-            runtime.note_callee(callee)
+def note_helper(dispatcher: Any, owner: Function, ns: int) -> None:
+    """A function of Numba's own, such as np.sort, has been compiled for one of the user's."""
+    vars(dispatcher).setdefault("_jitscope_helper", (owner, next(_helper_numbers), ns))
+
+
+def note_use(dispatcher: Any) -> None:
+    """What a caller finds compiled, it would otherwise have to compile itself."""
+    if active.options is None or not dispatcher.overloads:
+        return
+    if helper := vars(dispatcher).get("_jitscope_helper"):
+        runtime.note_use(*helper)
+    elif naming.describe(dispatcher.py_func).role != INTERNAL:
+        runtime.note_use(naming.describe(dispatcher.py_func, next(iter(dispatcher.overloads))))
 
 
 def explain(function: Function, dispatcher: Any, earlier: Sized, is_nested: bool) -> str:
@@ -81,6 +95,18 @@ def _find_new_definition(function: Function, dispatcher: Any) -> str:
     if not number or not naming.is_as_written(dispatcher.py_func):
         return ""
     # One function under two sets of options, such as serial and parallel, is meant.
-    key = function, repr(sorted(dispatcher.targetoptions.items()))
+    options = repr(sorted(dispatcher.targetoptions.items()))
+    key = function, dispatcher.py_func.__code__, options, *_list_captured_types(dispatcher.py_func)
     before, _compiled[key] = _compiled.get(key, number), number
     return where if before != number else ""
+
+
+def _list_captured_types(source: FunctionType) -> Iterator[object]:
+    """As arguments, different functions or types would each need a compilation too."""
+    for cell in source.__closure__ or ():
+        with suppress(ValueError):
+            kind = type(value := cell.cell_contents)
+            if issubclass(kind, Dispatcher):
+                yield value.py_func.__code__
+            elif issubclass(kind, type | types.Type | numpy.dtype):
+                yield repr(value)

@@ -194,8 +194,12 @@ def _compile_if_new(original: Original, dispatcher: Any, signature: Any, part: s
         else:
             reason = reasons.explain(source, arguments, dispatcher.overloads)
             scope = compiling(naming.describe(source, arguments), source, reason=reason)
+        start_ns = time.monotonic_ns()
         with scope, _explained(dispatcher, arguments, dispatcher.overloads):
             result = stack.call_in_one_chunk(original, dispatcher, signature)
+        users = [each.function for each in _thread.open if each.function.role != INTERNAL]
+        if users and _thread.phases and naming.describe(source).role == INTERNAL:
+            causes.note_helper(dispatcher, users[-1], time.monotonic_ns() - start_ns)
         if not part:
             _note_parts(dispatcher.overloads.get(arguments), naming.describe(source, arguments))
         return result

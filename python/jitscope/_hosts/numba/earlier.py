@@ -237,7 +237,7 @@ def resolve_call(original: Original, dispatcher: Any, *args: Any) -> Any:
             _detach(dispatcher)
         elif not _checking and not dispatcher._can_compile:
             _replace_all(dispatcher)
-        causes.note_callee(dispatcher)
+        causes.note_use(dispatcher)
         return original(dispatcher, *args)
 
 

@@ -47,7 +47,7 @@ PAIRS = {
     for _ in range(12):
         def passed(x):
             return jnp.tanh(x)
-        apply(passed, x)
+        apply(jax.jit(passed), x)
         """,
         """
     apply = jax.jit(lambda function, x: function(x), static_argnums=0)
@@ -99,6 +99,24 @@ def test_different_loops_are_not_one_that_is_defined_again(here):
     )
     here.profile(HEADER + loops)
     assert not findings(here)
+    assert "many_signatures" not in {row["kind"] for row in here.rows("findings")}
+
+
+def test_transformations_of_a_function_are_not_copies_of_it(here):
+    source = """
+    def loss(x, y):
+        return (jnp.tanh(x) * y).sum()
+
+    jax.jit(loss)(x, x)
+    jax.jit(jax.vmap(loss))(x, x)
+    jax.jit(jax.grad(loss))(x, x)
+    jax.jit(jax.grad(loss, argnums=1))(x, x)
+    for _ in range(2):
+        jax.jit(jax.value_and_grad(loss))(x, x)
+    """
+    here.profile(HEADER + source)
+    causes = [r["cause"] for r in here.rows("compilations") if r["name"] == "loss" and not r["part"]]
+    assert causes == ["first call"] * 5 + ["the function was defined again"]
 
 
 def test_the_summary_has_the_cost_of_dispatch(here):

@@ -97,6 +97,68 @@ def test_a_callee_that_never_runs_would_be_compiled_anyway(here):
     assert {name for kind, name in findings(here) if kind == "never_called"} == {"unused", "helper"}
 
 
+def test_numbas_own_functions_are_no_saving_if_another_needs_them(here):
+    source = """
+    @njit("float64(float64[::1])")
+    def unused(values):
+        return np.sort(values)[0]
+
+    @njit("float64(float64)")
+    def small(x):
+        return x + 1
+
+    @njit
+    def used(values):
+        return np.sort(values)[1]
+
+    @njit("float64(float64[::1])")
+    def alone(values):
+        return np.median(values)
+
+    used(np.ones(3))
+    """
+    here.profile(HEADER + source)
+    found, rows = findings(here), here.functions()
+    saved = {name: row["cost_ns"] for (kind, name), row in found.items() if kind == "never_called"}
+    assert saved.get("unused", 0) < rows["unused"]["compile_ns"] / 2
+    assert saved["alone"] > rows["alone"]["compile_ns"] / 2
+    assert saved["small"] == rows["small"]["compile_ns"]
+
+    here.write("script.py", HEADER + source + "import os; os._exit(0)")
+    here.run("script.py")
+    assert "never_called" not in {kind for kind, _ in findings(here)}
+
+
+def test_different_functions_of_one_name_are_not_defined_again(here):
+    source = """
+    def apply(inner):
+        return njit(lambda x: inner(x))
+
+    def zeros(kind):
+        return njit(lambda x: np.zeros(3, kind))
+
+    pair = njit(lambda x: x + 1), njit(lambda x: x * x)
+    for function in (*pair, *map(apply, pair), *map(zeros, [np.float32, np.int64])):
+        function(1.0)
+    """
+    here.profile(HEADER + source)
+    assert [cause for _, cause, _ in explained(here)] == ["first call"] * 6
+
+
+def test_a_function_inside_a_captured_tuple_misses_the_cache(here):
+    source = """
+    def make(steps):
+        @njit(cache=True)
+        def run(values):
+            return steps[0](np.cumsum(values)[0])
+        return run
+
+    make((njit(lambda x: x),))(np.ones(3))
+    """
+    here.profile(HEADER + source)
+    assert "it captures `steps`" in findings(here)["cache_miss", "make.<locals>.run"]["advice"]
+
+
 def test_each_cause(here):
     source = """
     @njit("int64(int64)")

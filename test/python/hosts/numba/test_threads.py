@@ -53,6 +53,22 @@ def test_threads_take_turns_only_if_they_were_to_run_together(here, nogil, joins
     assert findings(here) == ({("gil", "chaos")} if take_turns else set())
 
 
+@pytest.mark.parametrize("waits_for_each", [False, True])
+def test_a_pools_threads_take_turns_only_if_both_have_work(here, waits_for_each):
+    source = f"""
+    from concurrent.futures import ThreadPoolExecutor
+    with ThreadPoolExecutor(1) as first, ThreadPoolExecutor(1) as second:
+        for pool in (first, second):
+            pool.submit(int).result()
+        for pool in (first, second) * 3:
+            future = pool.submit(chaos, 50_000_000)
+            if {waits_for_each}:
+                future.result()
+    """
+    here.profile(HEADER + CHAOS.partition("    threads =")[0] + source)
+    assert findings(here) == (set() if waits_for_each else {("gil", "chaos")})
+
+
 def test_a_long_parallel_loop_is_worth_its_launch(here):
     source = """
     @njit(parallel=True)

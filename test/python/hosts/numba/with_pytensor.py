@@ -81,3 +81,19 @@ def test_graphs_and_ops_have_their_own_names(here):
         assert {row["cache"] for row in here.rows("compilations") if row["name"] in ops} == {cache}
         here.check_times_add_up()
     assert outputs == {here.python("script.py").stdout}
+
+
+def test_equal_graphs_from_different_lines_have_their_own_listings(here):
+    source = """
+    import numpy as np, pytensor, pytensor.tensor as pt
+    x = pt.dvector("x")
+    rare = pytensor.function([x], pt.exp(x), mode="NUMBA", name="same")
+    busy = pytensor.function([x], pt.exp(x), mode="NUMBA", name="same")
+    rare(np.ones(3))
+    for _ in range(500):
+        busy(np.ones(100_000))
+    """
+    here.profile(source, "--lines")
+    assert sorted(r["calls"] for r in here.rows("functions") if r["name"] == "same") == [1, 500]
+    listing = here.jitscope("report", "--view", "lines").stdout
+    assert "# script.py:5: Exp" in listing

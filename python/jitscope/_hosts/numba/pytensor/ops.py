@@ -91,8 +91,7 @@ def _name_graph(graph: Any, function: Any, key: str | None, depth: int) -> None:
     if depth == 0 and hasattr(generated, "__source__"):
         # PyMC gives all its graphs one name.
         fingerprint = _shorten(key or generated.__source__)
-        described = described._replace(file=f"<pytensor {fingerprint}>", line=1)
-        listing.add(described, generated, _nesting.conversion.origins)
+        described = listing.add(name, fingerprint, generated, _nesting.conversion.origins)
         runtime.add_origins(described, _nesting.conversion.tracer.trace_graph())
     naming.rename(function, described)
 
