@@ -20,7 +20,7 @@ def explain(new: Request) -> tuple[str, str]:
     if changes and len(changes) > _SHOWN:
         changes[_SHOWN:] = [message("more_changes", len(changes) - _SHOWN)]
     is_redefined = new.identity is not None and all(old.identity != new.identity for old in earlier)
-    is_known = any((old.body, old.recipe) == (new.body, new.recipe) for old in earlier)
+    is_known = any(_is_same_or_copy(old, new) for old in earlier)
     body = new.body or _find_fresh_function(earlier, new)
     earlier.append(new)
     if changes is None or not is_known:
@@ -32,6 +32,11 @@ def explain(new: Request) -> tuple[str, str]:
         name, file, line = body
         return again + message("body_at", name, file, line), again
     return (again, again) if is_redefined else ("", message("same_arguments"))
+
+
+def _is_same_or_copy(old: Request, new: Request) -> bool:
+    can_differ = old.recipe and new.recipe and old.identity != new.identity
+    return old.body == new.body and not (can_differ and old.recipe != new.recipe)
 
 
 def _find_fresh_function(earlier: Iterable[Request], new: Request) -> tuple[str, str, int] | None:

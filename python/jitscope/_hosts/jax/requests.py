@@ -135,7 +135,9 @@ def _read_frames(phase: str, name: str) -> Request:
     if settings is None or settings.fun_sourceinfo != source:
         return request
     return request._replace(
-        statics=_describe_statics(settings, call), identity=origins.identify(call["fun"]), recipe=_find_recipe(call["fun"])
+        statics=_describe_statics(settings, call),
+        identity=origins.identify(call["fun"]),
+        recipe=_find_recipe(call["fun"]),
     )
 
 
@@ -144,7 +146,9 @@ def _find_recipe(function: object) -> tuple[object, ...]:
     if len(layers) < 2:
         return layers
     # Two gradients may differ in their options, which only the calling line gives away.
-    frames = (each for each in traceback.walk_stack(sys._getframe()) if not _is_ours_or_jaxs(each[0]))
+    frames = (
+        each for each in traceback.walk_stack(sys._getframe()) if not _is_ours_or_jaxs(each[0])
+    )
     return *layers, *((frame.f_code, line) for frame, line in itertools.islice(frames, 1))
 
 

@@ -115,7 +115,9 @@ def test_transformations_of_a_function_are_not_copies_of_it(here):
         jax.jit(jax.value_and_grad(loss))(x, x)
     """
     here.profile(HEADER + source)
-    causes = [r["cause"] for r in here.rows("compilations") if r["name"] == "loss" and not r["part"]]
+    causes = [
+        r["cause"] for r in here.rows("compilations") if r["name"] == "loss" and not r["part"]
+    ]
     assert causes == ["first call"] * 5 + ["the function was defined again"]
 
 
