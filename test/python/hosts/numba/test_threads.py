@@ -65,7 +65,7 @@ def test_a_pools_threads_take_turns_only_if_both_have_work(here, waits_for_each)
             if {waits_for_each}:
                 future.result()
     """
-    here.profile(HEADER + CHAOS.partition("    threads =")[0] + source)
+    here.profile(HEADER + CHAOS.partition("    threads =")[0].format(nogil=False) + source)
     assert findings(here) == (set() if waits_for_each else {("gil", "chaos")})
 
 
