@@ -89,13 +89,15 @@ int __jitscope_compile_explain(const char *Cause,
   });
 }
 
-int __jitscope_compile_use(const jitscope_function *Owner, uint64_t Helper, uint64_t Ns) noexcept {
+int __jitscope_compile_use(const jitscope_function *Owner, uint64_t Helper,
+                           uint64_t Ns) noexcept {
   if (!Locals.Recorded || Locals.Unavailable ||
       !Locals.Recorded->Compilations.isCompiling())
     return EINVAL;
   return guarded([&] {
     std::scoped_lock Lock(Process::get().Mutex);
-    Locals.Recorded->Compilations.addUse({Process::get().Functions.intern(*Owner), Helper, Ns});
+    Locals.Recorded->Compilations.addUse(
+        {Process::get().Functions.intern(*Owner), Helper, Ns});
     return 0;
   });
 }
@@ -111,12 +113,13 @@ int __jitscope_add_origin(const jitscope_function *Generated,
   });
 }
 
-int __jitscope_note_thread_start(uint64_t SystemId, uint64_t StartNs) noexcept {
+int __jitscope_note_thread_start(uint64_t SystemId, uint64_t StartNs,
+                                 uint64_t BlockedNs) noexcept {
   return guarded([&] {
     std::scoped_lock Lock(Process::get().Mutex);
     if (auto &Starts = Process::get().PythonThreads;
         Starts.size() < Process::MaxThreads)
-      Starts[pid_t(SystemId)] = {.StartNs = StartNs};
+      Starts[pid_t(SystemId)] = {StartNs, BlockedNs};
     return 0;
   });
 }

@@ -96,7 +96,8 @@ JITSCOPE_API int __jitscope_compile_explain(const char *Cause,
 
 /// The innermost compilation that is open has used code that was there already:
 /// that function's, or a helper's that took \p Ns to compile on its behalf.
-JITSCOPE_API int __jitscope_compile_use(const jitscope_function *Owner, uint64_t Helper, uint64_t Ns) noexcept;
+JITSCOPE_API int __jitscope_compile_use(const jitscope_function *Owner,
+                                        uint64_t Helper, uint64_t Ns) noexcept;
 
 /// The function, which a library has generated, computes a variable that the
 /// user made at that line, or with \p IsInput uses it. Either may be empty.
@@ -104,9 +105,11 @@ JITSCOPE_API int __jitscope_add_origin(const jitscope_function *Generated,
                                        const char *Variable, const char *File,
                                        uint32_t Line, int IsInput) noexcept;
 
-/// Python has started the thread of that id, at that time.
+/// Python has started the thread of that id. It was due at that time, and had
+/// to wait that long for the GIL.
 JITSCOPE_API int __jitscope_note_thread_start(uint64_t SystemId,
-                                              uint64_t StartNs) noexcept;
+                                              uint64_t StartNs,
+                                              uint64_t BlockedNs) noexcept;
 
 /// Like jitscope_add_code. With \p ByInstruction, samples keep their addresses,
 /// so that the code can be explained.

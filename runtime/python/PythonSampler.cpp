@@ -162,11 +162,12 @@ bool PythonSampler::lacksOnlyCore(pid_t Id, bool HasMostlyRun) {
   return true;
 }
 
-/// An idle thread sleeps through. One that waits for the GIL wakes every 5 ms to
-/// ask for it, and goes back to sleep where it was.
+/// An idle thread sleeps through. One that waits for the GIL wakes every 5 ms
+/// to ask for it, and goes back to sleep where it was.
 static void noteStir(Process &Shared, pid_t Id, uint64_t WeightNs) {
   constexpr uint64_t SwitchIntervalNs = 5'000'000;
-  if (auto Found = Shared.PythonThreads.find(Id); Found != Shared.PythonThreads.end())
+  if (auto Found = Shared.PythonThreads.find(Id);
+      Found != Shared.PythonThreads.end())
     Found->second.BlockedNs += std::max(WeightNs, SwitchIntervalNs);
 }
 
@@ -177,9 +178,11 @@ void PythonSampler::look(pid_t Id, uintptr_t ThreadState, Sighting &Taken) {
     bool HasMostlyRun =
         CpuNs - Seen.CpuNs.value_or(CpuNs) > Taken.Weight.WeightNs / 2;
     constexpr uint64_t StirNs = 200'000;
-    bool HasOnlyStirred = Seen.IsWaiting && CpuNs - Seen.CpuNs.value_or(0) < StirNs;
+    bool HasOnlyStirred =
+        Seen.IsWaiting && CpuNs - Seen.CpuNs.value_or(0) < StirNs;
     Seen.CpuNs = CpuNs;
-    uint32_t Before = std::exchange(Seen.Frame, readFrame(ThreadState, /*IsSite=*/false));
+    uint32_t Before =
+        std::exchange(Seen.Frame, readFrame(ThreadState, /*IsSite=*/false));
     Seen.IsWaiting =
         getThreadCpuNs(Id) == CpuNs && !lacksOnlyCore(Id, HasMostlyRun);
     if (HasOnlyStirred && Seen.IsWaiting && Seen.Frame == Before)

@@ -250,9 +250,11 @@ void ProfileBuilder::addCompilation(Record &R) {
                      field::Region, Result.Threads.back().Nodes.size())});
   std::vector<uint64_t> Uses = R.getList(field::Uses);
   for (size_t I = 0; I < Uses.size(); I += 3) {
-    if (I + 3 > Uses.size() || Uses[I] >= Result.Functions.size() - FirstFunction)
+    if (I + 3 > Uses.size() ||
+        Uses[I] >= Result.Functions.size() - FirstFunction)
       return R.reject("its uses are cut short, or refer to no earlier record");
-    All.back().Uses.push_back({FirstFunction + Uses[I], Uses[I + 1], Uses[I + 2]});
+    All.back().Uses.push_back(
+        {FirstFunction + Uses[I], Uses[I + 1], Uses[I + 2]});
   }
 }
 

@@ -87,7 +87,7 @@ KEEPING_GIL: dict[str, tuple[Any, ...]] = {
     "__jitscope_locate": (c_int, c_void_p),
     "__jitscope_lose_imports": (c_int, _Recording, c_char_p),
     "__jitscope_note_imported_call": (None, *[py_object] * 4),
-    "__jitscope_note_thread_start": (c_int, c_uint64, c_uint64),
+    "__jitscope_note_thread_start": (c_int, c_uint64, c_uint64, c_uint64),
     "__jitscope_put_in_words": (c_void_p, c_char_p),
     "__jitscope_read_program_id": (c_uint64, c_char_p, c_uint64),
     "__jitscope_sample_python": (c_int, c_uint32, c_char_p, c_char_p, c_char_p, c_uint32),

@@ -172,8 +172,8 @@ def note_use(owner: Function, helper: int = 0, ns: int = 0) -> None:
     find("__jitscope_compile_use")(Descriptor(owner), helper, ns)
 
 
-def note_thread_start(system_id: int, start_ns: int) -> None:
-    find("__jitscope_note_thread_start")(system_id, start_ns)
+def note_thread_start(system_id: int, start_ns: int, blocked_ns: int) -> None:
+    find("__jitscope_note_thread_start")(system_id, start_ns, blocked_ns)
 
 
 def end_compilation(cache: int, reason: str, error: str) -> None:

@@ -20,14 +20,14 @@ static std::set<size_t> findUnneeded(Analysis &A,
       if (!Used.Helper)
         Callees[Own].push_back(Functions.getSubjectOf(Used.Function));
     if (std::optional<size_t> Parent = Time.Parent)
-      Callees[Functions.getSubjectOf(Times[*Parent].Function)].push_back(
-          Own);
+      Callees[Functions.getSubjectOf(Times[*Parent].Function)].push_back(Own);
   }
 
   std::set<size_t> Unneeded;
   std::vector<size_t> Pending;
   for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
-    if (Total.Calls || Total.TotalNs || Functions.getSubjects()[Total.Subject].HasUnseenCalls)
+    if (Total.Calls || Total.TotalNs ||
+        Functions.getSubjects()[Total.Subject].HasUnseenCalls)
       Pending.push_back(Total.Subject);
     else
       Unneeded.insert(Total.Subject);
@@ -43,8 +43,9 @@ static std::set<size_t> findUnneeded(Analysis &A,
 
 /// By subject: the time of helpers that were compiled for it, and that a needed
 /// function would otherwise have compiled.
-static std::map<size_t, uint64_t> sumSharedNs(Analysis &A, const std::vector<CompileTime> &Times,
-                                              const std::set<size_t> &Unneeded) {
+static std::map<size_t, uint64_t>
+sumSharedNs(Analysis &A, const std::vector<CompileTime> &Times,
+            const std::set<size_t> &Unneeded) {
   const Catalog &Functions = A.getCatalog(Grouping::ByFunction);
   std::map<size_t, uint64_t> SharedNs;
   std::set<std::pair<size_t, uint64_t>> Counted;
@@ -91,9 +92,12 @@ Finding CompileCost::report(const CompileShare &Share, std::string_view Problem,
                             std::string Advice, std::string OfSeveral) const {
   return {.Name = Compiled->Name,
           .CostNs = Share.Ns,
-          .Problem = absl::StrCat(shortenName(Compiled->Name), " ",
-                                  std::string(Problem), ": ",
-                                  formatDuration(Share.Ns), Share.Processes.size() > 1 ? absl::StrCat(" in ", Share.Processes.size(), " processes") : ""),
+          .Problem = absl::StrCat(
+              shortenName(Compiled->Name), " ", std::string(Problem), ": ",
+              formatDuration(Share.Ns),
+              Share.Processes.size() > 1
+                  ? absl::StrCat(" in ", Share.Processes.size(), " processes")
+                  : ""),
           .Advice = std::move(Advice),
           .File = Compiled->File,
           .Line = Compiled->Line,
@@ -126,17 +130,21 @@ std::vector<CompileCost> computeCompileCosts(Analysis &A) {
     Shares[I] = findShare(Cost, Time, Unneeded.contains(Listed->first),
                           Time.Parent ? Shares[*Time.Parent] : nullptr);
     if (Shares[I]) {
-      uint64_t KeptNs = Unneeded.contains(Listed->first) ? std::min(Time.SelfNs, SharedNs[Listed->first]) : 0;
+      uint64_t KeptNs = Unneeded.contains(Listed->first)
+                            ? std::min(Time.SelfNs, SharedNs[Listed->first])
+                            : 0;
       SharedNs[Listed->first] -= KeptNs;
       Shares[I]->Ns += Time.SelfNs - KeptNs;
-      Shares[I]->Processes.insert(A.getProfile().Functions[Time.Function].Process);
+      Shares[I]->Processes.insert(
+          A.getProfile().Functions[Time.Function].Process);
     }
     if (!Time.Part.empty())
       continue;
     ++Cost.Count;
     Cost.Ns += Time.SelfNs;
     // JAX compiles every loop outside jit under one name.
-    if (Cost.Signatures.empty() || !Cost.isOfJax() || !C.Cause.has(Code::FirstCall))
+    if (Cost.Signatures.empty() || !Cost.isOfJax() ||
+        !C.Cause.has(Code::FirstCall))
       Cost.Signatures.insert(A.getProfile().Functions[Time.Function].Signature);
     // A caller that comes from the cache brings its callees along.
     if (C.Cache == "off" && !Time.Parent && !Shares[I] &&

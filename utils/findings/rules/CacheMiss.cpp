@@ -12,11 +12,11 @@ Findings findCacheMiss(Analysis &A) {
     const Message &Why = Cost.AlwaysMissed.Latest->CacheReason;
     Found.push_back(Cost.report(
         Cost.AlwaysMissed, "misses its cache in every run",
-        absl::StrCat(
-            "That is because ", Why.putInWords(), ". ",
-            Why.has(Code::ArgumentNotCacheable)
-                ? "Call the function by its global name, or pass plain arrays in place of a jitclass."
-                : "Refer to it by a global name."),
+        absl::StrCat("That is because ", Why.putInWords(), ". ",
+                     Why.has(Code::ArgumentNotCacheable)
+                         ? "Call the function by its global name, or pass "
+                           "plain arrays in place of a jitclass."
+                         : "Refer to it by a global name."),
         "miss their cache in every run"));
   }
   return Found;

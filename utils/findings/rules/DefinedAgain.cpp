@@ -13,7 +13,10 @@ Findings findDefinedAgain(Analysis &A) {
     const CompileShare &Again = Cost.DefinedAgain;
     Found.push_back(Cost.report(
         Again,
-        absl::StrCat("was compiled ", Cost.Count > 1 ? absl::StrCat(Cost.Count, " times") : "again", ", as a new function"),
+        absl::StrCat("was compiled ",
+                     Cost.Count > 1 ? absl::StrCat(Cost.Count, " times")
+                                    : "again",
+                     ", as a new function"),
         absl::StrCat(
             Again.Latest->Cause.has(Code::DefinedAt)
                 ? Again.Latest->Cause.putInWords() + ". "

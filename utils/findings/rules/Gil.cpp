@@ -50,20 +50,19 @@ static std::map<size_t, CallsFromPython> collectCalls(Analysis &A) {
 using ThreadTime = std::pair<const Thread *const, uint64_t>;
 
 /// Threads that are merely alive together, as in an idle pool, have nothing to
-/// gain. These were started as one batch, or one was seen waiting for the GIL.
+/// gain. One of these has waited for the GIL.
 static bool compete(const ThreadTime &One, const ThreadTime &Other) {
   auto [A, B] = std::pair(One.first, Other.first);
   if (A == B || A->Process != B->Process || !A->StartNs || !B->StartNs)
     return false;
-  auto GetEnd = [](const Thread *T) { return T->EndNs ? T->EndNs : UINT64_MAX; };
+  auto GetEnd = [](const Thread *T) {
+    return T->EndNs ? T->EndNs : UINT64_MAX;
+  };
   uint64_t ShorterNs = std::min(One.second, Other.second);
   // A thread ends a little after it has been joined.
   bool LiveTogether = std::max(A->StartNs, B->StartNs) + (ShorterNs / 2) <
                       std::min(GetEnd(A), GetEnd(B));
-  // A pool may start its threads as a batch, and then give them one task at a time.
-  bool IsBusyBatch = A->StartNs == B->StartNs &&
-      std::min(GetEnd(A), GetEnd(B)) - A->StartNs < 2 * (One.second + Other.second);
-  return LiveTogether && (IsBusyBatch || A->BlockedNs + B->BlockedNs >= ShorterNs / 5);
+  return LiveTogether && A->BlockedNs + B->BlockedNs >= ShorterNs / 5;
 }
 
 Findings findGil(Analysis &A) {

@@ -9,6 +9,7 @@ import itertools
 import re
 import weakref
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ class Origin(NamedTuple):
 #: By address: the number of each function that is alive.
 _numbers: dict[int, tuple[int, object]] = {}
 _counter = itertools.count()
-_MOST_LAYERS = 16
+_MOST_LAYERS = 6
 
 
 def identify(function: object) -> int:
@@ -47,16 +48,41 @@ def identify(function: object) -> int:
     return _numbers[address][0]
 
 
-def list_layers(function: object) -> tuple[CodeType, ...]:
-    """Return its code, and that of each function that it wraps: grad(f) has two layers."""
-    layers: list[CodeType] = []
+def find_innermost(function: object) -> CodeType | None:
+    """Return the code inside any partials, jits and other wrappers."""
+    code = None
     for _ in range(_MOST_LAYERS):
-        if isinstance(function, partial):
-            function = function.func
-        elif isinstance(function, FunctionType) or type(function).__name__ == "PjitFunction":
-            layers += [function.__code__] if isinstance(function, FunctionType) else []
-            function = getattr(function, "__wrapped__", None)
-    return tuple(layers)
+        if isinstance(function, FunctionType):
+            code = function.__code__
+        if (function := _unwrap(function)) is None:
+            break
+    return code
+
+
+def _unwrap(function: object) -> object:
+    if isinstance(function, partial):
+        return function.func
+    is_function = isinstance(function, FunctionType) or type(function).__name__ == "PjitFunction"
+    return getattr(function, "__wrapped__", None) if is_function else None
+
+
+def find_recipe(function: object, depth: int = _MOST_LAYERS) -> tuple[object, ...]:
+    """Return what copies of a function share, and f and grad(f) do not, though they have one name.
+
+    That is its code and that of the functions it captures, with the options of JAX's own.
+    """
+    if not isinstance(function, FunctionType):
+        inner = _unwrap(function)
+        return find_recipe(inner, depth - 1) if inner is not None and depth else ()
+    recipe: list[object] = [function.__code__]
+    is_jaxs = function.__globals__.get("__name__", "").startswith("jax.")
+    for cell in function.__closure__ or () if depth else ():
+        with suppress(ValueError):
+            value = cell.cell_contents
+            parts = value if type(value) is tuple else (value,)
+            is_option = is_jaxs and all(type(part) in (int, bool, str) for part in parts)
+            recipe.append(value if is_option else find_recipe(value, depth - 1))
+    return tuple(recipe)
 
 
 def is_pmap(source: str) -> bool:

@@ -6,11 +6,7 @@ changed costs only the signature.
 
 import hashlib
 import inspect
-import itertools
 import re
-import sys
-import traceback
-from types import FrameType
 from typing import Any, NamedTuple
 
 from jitscope._ffi.function import PROGRAM, Function, encode
@@ -137,24 +133,8 @@ def _read_frames(phase: str, name: str) -> Request:
     return request._replace(
         statics=_describe_statics(settings, call),
         identity=origins.identify(call["fun"]),
-        recipe=_find_recipe(call["fun"]),
+        recipe=origins.find_recipe(call["fun"]),
     )
-
-
-def _find_recipe(function: object) -> tuple[object, ...]:
-    layers = origins.list_layers(function)
-    if len(layers) < 2:
-        return layers
-    # Two gradients may differ in their options, which only the calling line gives away.
-    frames = (
-        each for each in traceback.walk_stack(sys._getframe()) if not _is_ours_or_jaxs(each[0])
-    )
-    return *layers, *((frame.f_code, line) for frame, line in itertools.islice(frames, 1))
-
-
-def _is_ours_or_jaxs(frame: FrameType) -> bool:
-    package = (frame.f_globals.get("__name__") or "").partition(".")[0]
-    return package in ("jax", "jitscope", "contextlib")
 
 
 def _find_body(parameters: dict[str, Any]) -> tuple[str, str, int] | None:
@@ -217,7 +197,6 @@ def _describe_static(name: str, value: object) -> Argument:
     if len(text) > 40:
         text = f"{text[:30]}... #{hashlib.sha256(encode(text)).hexdigest()[:6]}"
     function = None
-    if layers := origins.list_layers(value):
-        code = layers[-1]
+    if code := origins.find_innermost(value):
         function = origins.identify(value), (code.co_name, code.co_filename, code.co_firstlineno)
     return Argument(name, text, {"static value": text}, function)

@@ -107,10 +107,8 @@ def test_transformations_of_a_function_are_not_copies_of_it(here):
     def loss(x, y):
         return (jnp.tanh(x) * y).sum()
 
-    jax.jit(loss)(x, x)
-    jax.jit(jax.vmap(loss))(x, x)
-    jax.jit(jax.grad(loss))(x, x)
-    jax.jit(jax.grad(loss, argnums=1))(x, x)
+    for function in (loss, jax.vmap(loss), jax.grad(loss), jax.grad(loss, argnums=1)):
+        jax.jit(function)(x, x)
     for _ in range(2):
         jax.jit(jax.value_and_grad(loss))(x, x)
     """
