@@ -26,9 +26,9 @@ def expand(x, function):
 x = pt.dvector("x")
 waves = expand(x, pt.sin)
 waves.name = "waves"
-ordered = pt.sort(waves[np.arange(50) ** 2])
-ordered.name = "ordered"
-squashed = expand(ordered, pt.tanh)
+running = waves.cumsum()
+running.name = "running"
+squashed = expand(running[-50:], pt.tanh)
 squashed.name = "squashed"
 model = pytensor.function([x], squashed, mode="NUMBA", name="model")
 values = np.linspace(0, 1, 100_000)
@@ -50,7 +50,7 @@ def test_ops_are_traced_to_the_model_as_it_is_now(here):
         rows = {(r["origins"] or "").partition(" ")[0]: r for r in here.rows("functions")}
         for variable, op, line in [
             ("waves", "Composite{...} #", 8),
-            ("ordered", "SortOp", 14),
+            ("running", "Cum", 14),
             ("squashed", "Composite{...} #", 8),
         ]:
             row = rows[variable]
