@@ -113,8 +113,22 @@ static void forEachFunctionIndex(ProcessSnapshot &Snapshot, VisitT Visit) {
   }
 }
 
+/// Only what was compiled in this recording could have been saved in it.
+static void dropUsesOfEarlierCode(ProcessSnapshot &Snapshot) {
+  std::set<uint32_t> Compiled;
+  for (const ThreadSnapshot &T : Snapshot.Threads)
+    for (const Compilation &C : T.Compilations)
+      Compiled.insert(C.Function);
+  for (ThreadSnapshot &T : Snapshot.Threads)
+    for (Compilation &C : T.Compilations)
+      std::erase_if(C.Uses, [&](const Compilation::Use &Used) {
+        return !Compiled.contains(Used.Function);
+      });
+}
+
 void keepWhatIsUsed(ProcessSnapshot &Snapshot,
                     const std::vector<Function> &AllFunctions) {
+  dropUsesOfEarlierCode(Snapshot);
   keepSampledPlaces(Snapshot);
   keepSeenFrames(Snapshot);
   keepCountedBlocks(Snapshot);

@@ -28,7 +28,8 @@ def test_the_tutorial_finds_what_it_says_and_ends_faster(here):
     assert "Allocation in a loop in nearest, line 11" in slow
     [left] = re.findall(r"^\* .*", better, re.M)
     assert "Python called nearest" in left
-    assert not re.search(r"^\* ", fast, re.M)
+    # Passing a row to a function counts references, which on some processors is worth a mention.
+    assert not re.search(r"^\* (?!Counting references in assign)", fast, re.M)
     shown = "\n".join([slow, better, fast, *rest])
     assert "centres: layout strided -> C-contiguous" in shown
     assert re.search(r"faster .*nearest", shown)

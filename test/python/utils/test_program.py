@@ -43,7 +43,8 @@ def test_the_summary_gives_the_programs_own_answer(whole):
         r"validate > .*kernel \[jit\]",
         r"  parse",
         r"wait_for_data \(waiting\)",
-        r"tidy > .*sort",
+        # One late sample in its own loop is enough to give np.sort a line of its own, or none.
+        r"  tidy",
         r"import numba \(set-up\)",
         r"^Wall time .*, CPU time ",
     ):

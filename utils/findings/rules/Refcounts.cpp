@@ -9,8 +9,8 @@ Findings findRefcounts(Analysis &A) {
   for (const WorkShare &Share :
        findWorkShares(A, Work::Refcounts, /*Percent=*/35))
     // Otherwise new arrays or containers are the cause, and have their own
-    // rules.
-    if (Share.Ns > 2 * Share.MadeOf.getNs(Work::Allocation) &&
+    // rules. Freeing an array may cost far more in counting than in malloc.
+    if (Share.Ns > 20 * Share.MadeOf.getNs(Work::Allocation) &&
         Share.Ns > Share.MadeOf.getNs(Work::Containers))
       Found.push_back(
           Share.report("Counting references",
