@@ -35,11 +35,11 @@ static std::vector<double> measureChanges(const Comparison &C) {
   if (!C.Old.Function != !C.New.Function || !C.areTimesMeasured())
     return Changes;
   if (auto Change =
-          measureChange(Old.TotalNs, Old.OfTotal, New.TotalNs, New.OfTotal))
+          measureChange(Old.TotalNs, *Old.OfTotal, New.TotalNs, *New.OfTotal))
     Changes.push_back(*Change);
   // Time that has only moved to or from a callee does not show in the total.
   if (auto Change =
-          measureChange(Old.SelfNs, Old.OfSelf, New.SelfNs, New.OfSelf);
+          measureChange(Old.SelfNs, *Old.OfSelf, New.SelfNs, *New.OfSelf);
       Change && (double(New.TotalNs) - double(Old.TotalNs)) /
                         (double(New.SelfNs) - double(Old.SelfNs)) >=
                     0.5)
@@ -108,10 +108,10 @@ static void addUncompiled(Analysis &A, std::vector<Side> &Listed) {
     Figures &Sum = Sums[B.Subject];
     Sum.CallsAreComplete = false;
     Sum.SelfNs += B.SelfNs;
-    Sum.OfSelf += B.OfSelf;
+    Sum.OfSelf += *B.OfSelf;
     if (Outermost[I]) {
       Sum.TotalNs += B.TotalNs;
-      Sum.OfTotal += B.OfTotal;
+      Sum.OfTotal += *B.OfTotal;
     }
   }
   for (const auto &[Index, Sum] : Sums)
@@ -137,7 +137,7 @@ static bool isOnlyGlimpsed(const Comparison &C) {
     return false;
   std::string_view Kind = getKindName(*Only.Function);
   return (Kind == "python" || Kind == "import") &&
-         !measureChange(0, {}, Only.Totals.TotalNs, Only.Totals.OfTotal);
+         !measureChange(0, {}, Only.Totals.TotalNs, *Only.Totals.OfTotal);
 }
 
 std::vector<Comparison> compare(Analysis &Old, Analysis &New) {

@@ -125,7 +125,8 @@ std::vector<std::string> describeEarlyEnds(const Profile &P) {
   std::map<size_t, std::set<std::string>> OpenPaths;
   for (const Thread &T : P.Threads)
     for (const Node &N : T.Nodes)
-      if (std::string Path = N.IsOpen ? formatPath(P, T, N) : ""; !Path.empty())
+      if (std::string Path = N.Extras->IsOpen ? formatPath(P, T, N) : "";
+          !Path.empty())
         OpenPaths[T.Process].insert(Path);
 
   std::vector<std::string> Ends;

@@ -65,8 +65,8 @@ static Json packGrouping(Analysis &A, Grouping By) {
   for (const Branch &B : A.getTree(By))
     Branches.push_back({toIndex(B.Parent), RowOf[B.Subject],
                         B.CallsAreComplete ? Json(B.Calls) : Json(), B.TotalNs,
-                        B.SelfNs, getMark(B.OfTotal, B.TotalNs),
-                        getMark(B.OfSelf, B.SelfNs)});
+                        B.SelfNs, getMark(*B.OfTotal, B.TotalNs),
+                        getMark(*B.OfSelf, B.SelfNs)});
 
   Json Edges = {
       {"fields", {"caller", "callee", "calls", "total_ns", "estimated"}}};

@@ -174,31 +174,36 @@ void ProfileBuilder::addThread(Record &R) {
   Depths.clear();
 }
 
+NodeExtras ProfileBuilder::getExtras(Record &R) const {
+  return {.DispatchNs = R.getNumber(field::DispatchNs),
+          .Allocations = R.getNumber(field::Allocations),
+          .AllocatedBytes = R.getNumber(field::AllocatedBytes),
+          .LiveBytes = R.getNumber(field::LiveBytes),
+          .LiveCalls = R.getNumber(field::LiveCalls),
+          .Launcher = R.getNumber(field::Launcher),
+          .Serves = R.getNumber(field::Serves),
+          .WorkNs = R.getNumber(field::WorkNs),
+          .BusiestNs = R.getNumber(field::BusiestNs),
+          .ImbalanceNs = R.getNumber(field::ImbalanceNs),
+          .LentNs = R.getNumber(field::LentNs),
+          .SuspendedNs = R.getNumber(field::SuspendedNs),
+          .Site = getFrame(R, field::Frame),
+          .IsEstimated = R.getFlag(field::Estimated),
+          .IsOpen = R.getFlag(field::Open)};
+}
+
 void ProfileBuilder::addNode(Record &R) {
   std::vector<Node> &Nodes = Result.Threads.back().Nodes;
   size_t Id = Nodes.size();
   expectId(R, Id);
-  Node Added{.Parent = R.getOptionalIndex(field::Parent, Id),
-             .Target = R.getOptionalIndex(field::FoldsInto, Id).value_or(Id),
-             .Calls = R.getNumber(field::Calls),
-             .TimedCalls = R.getNumber(field::TimedCalls),
-             .ExactNs = R.getNumber(field::ExactNs),
-             .SharedNs = R.getNumber(field::SharedNs),
-             .DispatchNs = R.getNumber(field::DispatchNs),
-             .Allocations = R.getNumber(field::Allocations),
-             .AllocatedBytes = R.getNumber(field::AllocatedBytes),
-             .LiveBytes = R.getNumber(field::LiveBytes),
-             .LiveCalls = R.getNumber(field::LiveCalls),
-             .Launcher = R.getNumber(field::Launcher),
-             .Serves = R.getNumber(field::Serves),
-             .WorkNs = R.getNumber(field::WorkNs),
-             .BusiestNs = R.getNumber(field::BusiestNs),
-             .ImbalanceNs = R.getNumber(field::ImbalanceNs),
-             .LentNs = R.getNumber(field::LentNs),
-             .SuspendedNs = R.getNumber(field::SuspendedNs),
-             .Site = getFrame(R, field::Frame),
-             .IsEstimated = R.getFlag(field::Estimated),
-             .IsOpen = R.getFlag(field::Open)};
+  Node Added{
+      .Parent = R.getOptionalIndex(field::Parent, Id),
+      .Target = uint32_t(R.getOptionalIndex(field::FoldsInto, Id).value_or(Id)),
+      .Calls = R.getNumber(field::Calls),
+      .TimedCalls = R.getNumber(field::TimedCalls),
+      .ExactNs = R.getNumber(field::ExactNs),
+      .SharedNs = R.getNumber(field::SharedNs),
+      .Extras = getExtras(R)};
   if (!R.getProblem().empty())
     return;
   if (Depths.emplace_back(Added.Parent ? Depths[*Added.Parent] + 1 : 0) >
@@ -208,7 +213,7 @@ void ProfileBuilder::addNode(Record &R) {
     Added.Function = getFunction(R);
   if (Added.Target < Id && !(Added.Parent && Nodes[Added.Target].Parent))
     R.reject("a root cannot take part in recursion");
-  Nodes.push_back(Added);
+  Nodes.push_back(std::move(Added));
 }
 
 void ProfileBuilder::addSample(Record &R) {

@@ -49,6 +49,7 @@ private:
   }
 
   std::optional<size_t> getFrame(Record &R, const char *Key) const;
+  NodeExtras getExtras(Record &R) const;
 
   Profile Result;
   /// Where the current process's records begin.

@@ -37,7 +37,7 @@ absl::Status Merger::add(const std::string &Path) {
   bool HasProcess = false;
   for (size_t End = 0; Start < Text.size(); Start = End + 1) {
     End = std::min(Text.find('\n', Start), Text.size());
-    Record R{std::string(Text.substr(Start, End - Start))};
+    Record R(Text.substr(Start, End - Start));
     std::string Type = R.getText(field::Type);
     if (Type == record::End)
       break;

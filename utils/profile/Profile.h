@@ -1,7 +1,8 @@
 //===- Profile.h - A profile file, in memory --------------------*- C++ -*-===//
 //
 // These mirror the records of docs/file-format.md. The reader has checked every
-// index, and that parents come before their children.
+// index, and that parents come before their children. Its limit on a profile's
+// size keeps every index within 32 bits.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,6 +10,7 @@
 #define JITSCOPE_PROFILE_PROFILE_H
 
 #include "profile/MachineCode.h"
+#include "profile/Sparse.h"
 #include "schema/Ending.h"
 #include "schema/Message.h"
 #include "schema/Role.h"
@@ -65,17 +67,10 @@ struct Block {
   uint64_t Count = 0;
 };
 
-struct Node {
-  /// A root has no parent, and stands for no function.
-  std::optional<size_t> Parent;
-  /// Index in Profile::Functions.
-  size_t Function = 0;
-  /// The node itself, or the ancestor that its calls fold into.
-  size_t Target = 0;
-  uint64_t Calls = 0;
-  uint64_t TimedCalls = 0;
-  uint64_t ExactNs = 0;
-  uint64_t SharedNs = 0;
+/// What few nodes have.
+struct NodeExtras {
+  bool operator==(const NodeExtras &) const = default;
+
   uint64_t DispatchNs = 0;
   uint64_t Allocations = 0;
   uint64_t AllocatedBytes = 0;
@@ -93,6 +88,20 @@ struct Node {
   bool IsEstimated = false;
   /// The innermost call of its thread that had not returned.
   bool IsOpen = false;
+};
+
+struct Node {
+  /// A root has no parent, and stands for no function.
+  std::optional<uint32_t> Parent;
+  /// Index in Profile::Functions.
+  uint32_t Function = 0;
+  /// The node itself, or the ancestor that its calls fold into.
+  uint32_t Target = 0;
+  uint64_t Calls = 0;
+  uint64_t TimedCalls = 0;
+  uint64_t ExactNs = 0;
+  uint64_t SharedNs = 0;
+  Sparse<NodeExtras> Extras;
 };
 
 /// One call on the timeline.

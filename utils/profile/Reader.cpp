@@ -18,6 +18,11 @@ namespace jitscope {
 
 static constexpr uintmax_t MaxFileBytes = uintmax_t(16) << 30;
 
+static absl::Status refuseSize() {
+  return absl::ResourceExhaustedError(
+      "the file is over 16 GiB, which no profile is");
+}
+
 static absl::Status readHeader(std::istream &In) {
   if (In.peek() == EOF)
     return absl::InvalidArgumentError("the file is empty");
@@ -49,12 +54,17 @@ absl::StatusOr<Profile> readProfile(std::istream &In) {
   // So that no sum in a report can wrap round. It is 146 years.
   uint64_t Room = uint64_t(1) << 62;
   std::string Line;
+  uintmax_t Bytes = 0;
   for (size_t Number = 2;; ++Number) {
     absl::StatusOr<bool> HasLine = readLine(In, Line);
     if (!HasLine.ok())
       return HasLine.status();
     if (!*HasLine)
       break;
+    // A pipe cannot say its size beforehand.
+    Bytes += Line.size();
+    if (Bytes > MaxFileBytes)
+      return refuseSize();
     if (absl::StripAsciiWhitespace(Line).empty())
       continue;
     Record R(Line);
@@ -83,8 +93,7 @@ static absl::StatusOr<Profile> readFile(const std::string &Path) {
     return absl::InvalidArgumentError(std::strerror(EISDIR));
   if (uintmax_t Size = std::filesystem::file_size(Path, Ignored);
       !Ignored && Size > MaxFileBytes)
-    return absl::ResourceExhaustedError(
-        "the file is over 16 GiB, which no profile is");
+    return refuseSize();
   std::ifstream In(Path, std::ios::binary);
   if (!In)
     return absl::NotFoundError(std::strerror(errno));

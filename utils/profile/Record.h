@@ -10,28 +10,31 @@
 
 namespace jitscope {
 
+class Fields;
+
 /// An absent field reads as 0, false or empty. So does a bad one, and the first
 /// such problem is kept, which lets a caller read a record and then check once.
 class Record {
 public:
-  explicit Record(const std::string &Line);
+  /// \p Line must outlive the record.
+  explicit Record(std::string_view Line);
   ~Record();
 
-  std::string getText(const char *Key);
+  std::string getText(std::string_view Key);
   /// Either a list of codes with their arguments, or a host's own text.
-  Message getMessage(const char *Key);
+  Message getMessage(std::string_view Key);
   /// An amount, which reports may add to others.
-  uint64_t getNumber(const char *Key);
+  uint64_t getNumber(std::string_view Key);
   /// A moment or an identifier, which may be as large as it likes.
-  uint64_t getPosition(const char *Key);
-  bool getFlag(const char *Key);
-  std::map<std::string, std::string> getTexts(const char *Key);
-  Phases getNumbers(const char *Key);
-  std::vector<uint64_t> getList(const char *Key);
+  uint64_t getPosition(std::string_view Key);
+  bool getFlag(std::string_view Key);
+  std::map<std::string, std::string> getTexts(std::string_view Key);
+  Phases getNumbers(std::string_view Key);
+  std::vector<uint64_t> getList(std::string_view Key);
 
   /// Reads a reference to one of the \p Count records that it may refer to.
-  std::optional<size_t> getOptionalIndex(const char *Key, size_t Count);
-  size_t getIndex(const char *Key, size_t Count);
+  std::optional<size_t> getOptionalIndex(std::string_view Key, size_t Count);
+  size_t getIndex(std::string_view Key, size_t Count);
 
   /// Of the amounts read so far. It stops at its largest value.
   uint64_t getSum() const { return Sum; }
@@ -45,9 +48,9 @@ private:
   using Check = bool (Json::*)() const noexcept;
 
   uint64_t addToSum(uint64_t Amount);
-  const Json *find(const char *Key, Check HasType, const char *Expected);
+  const Json *find(std::string_view Key, Check HasType, const char *Expected);
 
-  std::unique_ptr<Json> Fields;
+  std::unique_ptr<Fields> Parsed;
   std::string Problem;
   uint64_t Sum = 0;
 };

@@ -59,9 +59,10 @@ void addFigureCells(Row &R, const Figures &Values) {
   R.Cells.insert(R.Cells.end(),
                  {Values.CallsAreComplete ? Cell(Values.Calls) : Cell(),
                   Values.Calls, Values.TotalNs, Values.SelfNs,
-                  Values.OfTotal.isEstimate(), Values.OfSelf.isEstimate(),
-                  Values.OfTotal.hasFewSamples(Values.TotalNs),
-                  Values.OfSelf.hasFewSamples(Values.SelfNs), Values.ThreadNs});
+                  Values.OfTotal->isEstimate(), Values.OfSelf->isEstimate(),
+                  Values.OfTotal->hasFewSamples(Values.TotalNs),
+                  Values.OfSelf->hasFewSamples(Values.SelfNs),
+                  Values.ThreadNs});
 }
 
 TextColumn showOnlyIf(std::string Field, TextColumn Column) {

@@ -88,7 +88,7 @@ static void addSide(Row &R, const Side &S, bool IsWhole) {
   const Figures &F = S.Totals;
   R.Cells.insert(R.Cells.end(),
                  {F.TotalNs, F.SelfNs,
-                  F.OfTotal.isEstimate() || F.OfSelf.isEstimate(),
+                  F.OfTotal->isEstimate() || F.OfSelf->isEstimate(),
                   F.CallsAreComplete ? Cell(F.Calls) : Cell(),
                   IsWhole ? Cell() : Cell(S.Signatures),
                   IsWhole ? Cell() : Cell(S.Compilations), S.CompileNs});

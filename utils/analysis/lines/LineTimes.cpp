@@ -59,12 +59,12 @@ void addUnprobedFunctions(const Profile &P, const std::vector<PlaceTime> &Times,
       auto [Child, IsNew] = Children.try_emplace({At, Function}, Forest.size());
       if (IsNew)
         Forest.push_back({.Source = &NoFigures,
-                          .Function = Function,
+                          .Clock = Forest[At].Clock,
+                          .Function = uint32_t(Function),
                           .Parent = At,
-                          .Target = Forest.size(),
+                          .Target = uint32_t(Forest.size()),
                           .IsFunction = true,
                           .IsJitted = true,
-                          .Clock = Forest[At].Clock,
                           .IsSampled = true,
                           .IsUnprobed = true});
       At = Child->second;

@@ -25,7 +25,7 @@ Placement::Placement(const Profile &P, const Thread &T, const Catalog &Subjects,
     Depths.push_back(N.Parent ? Depths[*N.Parent] + 1 : 0);
     if (IsRegion)
       RegionsByDepth.emplace_back(Depths[I], I);
-    if (N.Site && N.Parent)
+    if (N.Extras->Site && N.Parent)
       if (auto &Same = Siblings[{*N.Parent, N.Function}];
           Same.size() < MaxSites)
         Same.push_back(I);
@@ -48,7 +48,8 @@ const std::vector<size_t> &Placement::getSiblings(size_t Index) const {
   auto Found = Siblings.find({N.Parent.value_or(0), N.Function});
   // A traced call that lacks a site is no more like the others for that.
   bool IsTraced = hasTrait(P.Functions[N.Function].Kind, RoleInfo::Imported);
-  return N.Site || IsTraced || Found == Siblings.end() ? None : Found->second;
+  return N.Extras->Site || IsTraced || Found == Siblings.end() ? None
+                                                               : Found->second;
 }
 
 std::optional<size_t> Placement::findLikeliestSite(size_t Index) const {
@@ -58,7 +59,7 @@ std::optional<size_t> Placement::findLikeliestSite(size_t Index) const {
   return T
       .Nodes[std::ranges::max(Others, {},
                               [&](size_t I) { return T.Nodes[I].Calls; })]
-      .Site;
+      .Extras->Site;
 }
 
 ProgramRows::Place Placement::locate(std::optional<size_t> Index,
@@ -72,7 +73,7 @@ ProgramRows::Place Placement::locate(std::optional<size_t> Index,
     Stack Inside = listFrames(P, Frame);
     Region = std::ranges::max(Others, {}, [&](size_t I) {
       return std::pair(
-          countCommonFrames(P, Inside, listFrames(P, T.Nodes[I].Site)),
+          countCommonFrames(P, Inside, listFrames(P, T.Nodes[I].Extras->Site)),
           T.Nodes[I].Calls);
     });
   }

@@ -79,12 +79,13 @@ void ProgramBuilder::addFigures(const Branch &B, const Placement::Share &Part,
   Branch &Sum = Tree.Branches[Part.Row];
   Sum.SelfNs += Part.of(B.SelfNs);
   Sum.IsOpen |= B.IsOpen;
-  Sum.OfTotal += {B.OfTotal.BySamples || How.IsEstimated, B.OfTotal.ByScaling};
+  Sum.OfTotal +=
+      {B.OfTotal->BySamples || How.IsEstimated, B.OfTotal->ByScaling};
   Sum.OfSelf +=
-      {B.OfSelf.BySamples || How.IsEstimated, B.OfSelf.ByScaling,
+      {B.OfSelf->BySamples || How.IsEstimated, B.OfSelf->ByScaling,
        How.HasSeveralCallers ? Evidence{Part.of(How.Samples), Part.of(B.SelfNs)}
-                             : Evidence{Part.of(B.OfSelf.Sampled.Samples),
-                                        Part.of(B.OfSelf.Sampled.SampledNs)}};
+                             : Evidence{Part.of(B.OfSelf->Sampled.Samples),
+                                        Part.of(B.OfSelf->Sampled.SampledNs)}};
   // Shares of time say nothing of shares of calls, which may differ in length.
   Sum.CallsAreComplete &= B.CallsAreComplete && !How.HasSeveralCallers;
   if (!How.HasSeveralCallers && Part.FromWeight == 0)
@@ -170,7 +171,8 @@ void ProgramBuilder::addThread(size_t Index, const WallTime &Time) {
       continue;
     }
     // While its task waits, the thread's time is other rows'.
-    uint64_t Ns = B.SelfNs - std::min(B.SelfNs, T.Nodes[NodeIndex].SuspendedNs);
+    uint64_t Ns =
+        B.SelfNs - std::min(B.SelfNs, T.Nodes[NodeIndex].Extras->SuspendedNs);
     Python[NodeIndex].ExactNs = Ns;
     OutsideNs -= std::min(OutsideNs, Ns);
     addFigures(B, {.Row = How.Shares.front().Row, .ToWeight = 0}, How);
@@ -191,15 +193,15 @@ void ProgramBuilder::sumTotals() {
     if (Role Kind = Tree.Subjects[B.Subject].Kind;
         Kind == Role::Python || Kind == Role::Library || Kind == Role::Import) {
       B.CallsAreComplete = false;
-      B.OfSelf.BySamples = B.OfTotal.BySamples = true;
+      B.OfSelf.edit().BySamples = B.OfTotal.edit().BySamples = true;
     }
     B.TotalNs += B.SelfNs;
-    B.OfTotal.Sampled += B.OfSelf.Sampled;
+    B.OfTotal += {.Sampled = B.OfSelf->Sampled};
     if (B.Parent) {
       Branch &Parent = Tree.Branches[*B.Parent];
       Parent.IsOpen |= B.IsOpen;
       Parent.TotalNs += B.TotalNs;
-      Parent.OfTotal.Sampled += B.OfTotal.Sampled;
+      Parent.OfTotal += {.Sampled = B.OfTotal->Sampled};
       Tree.Details[*B.Parent].WaitNs += Tree.Details[I].WaitNs;
     }
   }

@@ -26,7 +26,7 @@ size_t ProgramRows::findRow(std::optional<size_t> Parent, size_t Subject,
       {Parent, Subject, Detail.Source, IsByLine ? Detail.Line : 0},
       Tree.Branches.size());
   if (IsNew) {
-    Tree.Branches.push_back({Figures(), Parent, Subject});
+    Tree.Branches.push_back({Figures(), Parent, uint32_t(Subject)});
     Tree.Details.push_back(Detail);
   }
   return Found->second;

@@ -38,18 +38,18 @@ std::vector<bool> findJittedNodes(const Profile &P, const Thread &T) {
     IsJitted.push_back(
         N.Parent ? IsJitted[*N.Parent] ||
                        !hasTrait(P.Functions[N.Function].Kind, RoleInfo::InHost)
-                 : N.Serves != 0);
+                 : N.Extras->Serves != 0);
   return IsJitted;
 }
 
 std::optional<size_t> findSite(const Profile &P, const Thread &T,
                                const Node &N) {
-  if (N.Site || !N.Parent)
-    return N.Site;
+  if (N.Extras->Site || !N.Parent)
+    return N.Extras->Site;
   const Node &Caller = T.Nodes[*N.Parent];
   bool IsDispatched =
       Caller.Parent && P.Functions[Caller.Function].Kind == Role::Dispatch;
-  return IsDispatched ? Caller.Site : std::nullopt;
+  return IsDispatched ? Caller.Extras->Site : std::nullopt;
 }
 
 bool isOfJit(const Function &F) {

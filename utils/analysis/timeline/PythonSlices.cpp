@@ -27,9 +27,10 @@ static std::vector<Stay> listStays(const Profile &P, const Thread &T) {
   // Python goes on inside a region, and beside what XLA runs.
   for (const Span &S : T.Spans)
     if (const Node &N = T.Nodes[S.Node];
-        N.Site && N.Parent && P.Functions[N.Function].Kind != Role::Region &&
+        N.Extras->Site && N.Parent &&
+        P.Functions[N.Function].Kind != Role::Region &&
         !hasTrait(P.Functions[N.Function].Kind, RoleInfo::Imported))
-      Stays.push_back({S.StartNs, S.EndNs, 0, *N.Site});
+      Stays.push_back({S.StartNs, S.EndNs, 0, *N.Extras->Site});
   std::ranges::stable_sort(Stays, {}, &Stay::StartNs);
   return Stays;
 }

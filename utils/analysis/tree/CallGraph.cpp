@@ -16,7 +16,7 @@ std::vector<Edge> computeEdges(const std::vector<Branch> &Tree,
   for (size_t I = 0; I < Tree.size(); ++I) {
     const Branch &B = Tree[I];
     uint64_t Calls = B.Calls;
-    for (auto [Caller, Folded] : B.RecursiveCalls) {
+    for (auto [Caller, Folded] : *B.RecursiveCalls) {
       Find(Caller, B.Subject).Calls += Folded;
       Calls -= Folded;
     }
@@ -29,7 +29,7 @@ std::vector<Edge> computeEdges(const std::vector<Branch> &Tree,
     if (Outermost[I]) {
       E.FirstCalls += Calls;
       E.TotalNs += B.TotalNs;
-      E.IsEstimated |= B.OfTotal.isEstimate();
+      E.IsEstimated |= B.OfTotal->isEstimate();
     }
   }
   std::vector<Edge> Edges;

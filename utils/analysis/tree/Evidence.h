@@ -8,6 +8,7 @@
 namespace jitscope {
 
 struct Evidence {
+  bool operator==(const Evidence &) const = default;
   Evidence &operator+=(const Evidence &Other) {
     Samples += Other.Samples;
     SampledNs += Other.SampledNs;

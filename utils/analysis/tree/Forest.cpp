@@ -13,7 +13,7 @@ namespace {
 /// Nodes of one thread that serve the same launcher, or none.
 struct Segment {
   const Thread *Owner = nullptr;
-  std::vector<size_t> Indices;
+  std::vector<uint32_t> Indices;
   std::vector<uint64_t> SelfNs;
   std::vector<uint64_t> Samples;
   std::vector<bool> IsCounted;
@@ -58,12 +58,12 @@ static void split(const Thread &T,
   std::vector<uint64_t> Serves(T.Nodes.size());
   for (size_t I = 0; I < T.Nodes.size(); ++I) {
     const Node &N = T.Nodes[I];
-    Serves[I] = N.Parent ? Serves[*N.Parent] : N.Serves;
+    Serves[I] = N.Parent ? Serves[*N.Parent] : N.Extras->Serves;
     std::vector<Segment> &Segments = ByLauncher[{T.Process, Serves[I]}];
     if (Segments.empty() || Segments.back().Owner != &T)
       Segments.push_back({&T});
     Segments.back().Indices.push_back(I);
-    Segments.back().SelfNs.push_back(SelfNs[I] + N.LentNs);
+    Segments.back().SelfNs.push_back(SelfNs[I] + N.Extras->LentNs);
     Segments.back().Samples.push_back(Samples[I]);
     Segments.back().IsCounted.push_back(IsCounted[I]);
   }
@@ -73,33 +73,37 @@ void ForestBuilder::place(const Segment &S, std::optional<size_t> Origin) {
   size_t First = Forest.size();
   // Clamped, since a damaged file may refer to another segment.
   auto Locate = [&](size_t Index) {
+    // Most segments have all of their thread's nodes, and need no search.
     size_t Offset =
-        std::ranges::lower_bound(S.Indices, Index) - S.Indices.begin();
+        Index < S.Indices.size() && S.Indices[Index] == Index
+            ? Index
+            : std::ranges::lower_bound(S.Indices, Index) - S.Indices.begin();
     return std::min(First + Offset, Forest.size());
   };
   for (size_t I = 0; I < S.Indices.size(); ++I) {
     const Node &N = S.Owner->Nodes[S.Indices[I]];
     PlacedNode Placed{
         .Source = &N,
+        .Clock = Origin ? Forest[*Origin].Clock : S.Owner,
         .Function = N.Function,
         .Parent = N.Parent ? Locate(*N.Parent) : Origin,
-        .Target = Locate(N.Target),
+        .Target = uint32_t(Locate(N.Target)),
         .IsFunction = N.Parent && !hasTrait(P.Functions[N.Function].Kind,
                                             RoleInfo::PartOfCaller),
         .IsGilWait = N.Parent && P.Functions[N.Function].Kind == Role::GilWait,
-        .Clock = Origin ? Forest[*Origin].Clock : S.Owner,
+        .IsScaled = Origin.has_value() || N.Extras->IsEstimated,
+        // A counted call that was open all along has samples but no calls.
+        .IsSampled = N.Calls > N.TimedCalls || (S.IsCounted[I] && !N.Calls),
         .SelfNs = S.SelfNs[I],
         .ThreadNs = S.SelfNs[I],
-        .Sampled = {S.Samples[I], S.SelfNs[I] - N.ExactNs - N.LentNs},
-        .IsScaled = Origin.has_value() || N.IsEstimated,
-        // A counted call that was open all along has samples but no calls.
-        .IsSampled = N.Calls > N.TimedCalls || (S.IsCounted[I] && !N.Calls)};
+        .Sampled =
+            Evidence{S.Samples[I], S.SelfNs[I] - N.ExactNs - N.Extras->LentNs}};
     Placed.IsJitted =
         (Placed.IsFunction &&
          !hasTrait(P.Functions[N.Function].Kind, RoleInfo::InHost)) ||
         (Placed.Parent && Forest[*Placed.Parent].IsJitted);
-    if (N.Launcher)
-      Launchers[{S.Owner->Process, N.Launcher}] = Forest.size();
+    if (N.Extras->Launcher)
+      Launchers[{S.Owner->Process, N.Extras->Launcher}] = Forest.size();
     Forest.push_back(Placed);
     Forest.back().OverheadNs =
         estimateOverheadNs(P, *S.Owner, N, Forest[Placed.Target].ThreadNs);
@@ -113,15 +117,15 @@ void ForestBuilder::shareOut(size_t Origin, size_t FirstWorker) {
     WorkNs += Forest[I].ThreadNs;
   // The rest is the cost of launching, and stays with the launcher's function.
   // A launch that is still running has no busiest thread yet.
-  uint64_t BusiestNs = Launcher.Source->BusiestNs;
+  uint64_t BusiestNs = Launcher.Source->Extras->BusiestNs;
   uint64_t WaitedNs =
       std::min({BusiestNs ? BusiestNs : WorkNs, WorkNs, Launcher.ThreadNs});
   uint64_t SharedNs = scale(Launcher.SelfNs, WaitedNs, Launcher.ThreadNs);
   Launcher.ThreadNs -= WaitedNs;
   for (size_t I = FirstWorker; I < Forest.size(); ++I) {
     Forest[I].SelfNs = scale(Forest[I].ThreadNs, SharedNs, WorkNs);
-    Forest[I].Sampled.SampledNs =
-        scale(Forest[I].Sampled.SampledNs, SharedNs, WorkNs);
+    if (uint64_t Ns = Forest[I].Sampled->SampledNs)
+      Forest[I].Sampled.edit().SampledNs = scale(Ns, SharedNs, WorkNs);
     Launcher.SelfNs -= Forest[I].SelfNs;
   }
 }

@@ -11,10 +11,10 @@ namespace jitscope {
 
 std::vector<bool> findOutermost(const std::vector<Branch> &Tree,
                                 size_t SubjectCount) {
-  // Lists that are linked by index take a third of the memory of vectors.
-  constexpr size_t None = SIZE_MAX;
-  std::vector<size_t> FirstChild(Tree.size(), None), NextSibling(Tree.size());
-  size_t At = None;
+  // Lists that are linked by index take far less memory than vectors.
+  constexpr uint32_t None = UINT32_MAX;
+  std::vector<uint32_t> FirstChild(Tree.size(), None), NextSibling(Tree.size());
+  uint32_t At = None;
   for (size_t I = 0; I < Tree.size(); ++I) {
     std::optional<size_t> Parent = Tree[I].Parent;
     NextSibling[I] = std::exchange(Parent ? FirstChild[*Parent] : At, I);
@@ -52,14 +52,14 @@ computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
     Total.Calls += B.Calls;
     Total.CallsAreComplete &= B.CallsAreComplete;
     Total.SelfNs += B.SelfNs;
-    Total.OfSelf += B.OfSelf;
+    Total.OfSelf += *B.OfSelf;
     Total.OverheadNs += B.OverheadNs;
-    Total.Costs += B.Costs;
+    Total.Costs += *B.Costs;
     Total.MadeOf += B.MadeOf;
     if (Outermost[I]) {
       Total.ThreadNs += B.ThreadNs;
       Total.TotalNs += B.TotalNs;
-      Total.OfTotal += B.OfTotal;
+      Total.OfTotal += *B.OfTotal;
     }
   }
 

@@ -27,10 +27,11 @@ static std::vector<Traces> findTraces(const Profile &P) {
         continue;
       Traces &Found = All[T.Process];
       Role Kind = P.Functions[N.Function].Kind;
-      Found.Allocations |= N.Allocations > 0;
+      Found.Allocations |= N.Extras->Allocations > 0;
       Found.GilWaits |= Kind == Role::GilWait;
       (hasTrait(Kind, RoleInfo::Imported) ? Found.XlaDispatch
-                                          : Found.Dispatch) |= N.DispatchNs > 0;
+                                          : Found.Dispatch) |=
+          N.Extras->DispatchNs > 0;
     }
   for (size_t I = 0; I < All.size(); ++I) {
     const Process &Each = P.Processes[I];

@@ -37,7 +37,7 @@ public:
   std::vector<Branch> merge();
 
 private:
-  using Place = std::optional<size_t>;
+  using Place = std::optional<uint32_t>;
 
   const Function &getFunction(const PlacedNode &N) const {
     return P.Functions[N.Function];
@@ -56,7 +56,7 @@ private:
   std::vector<Place> BranchOf;
   std::vector<Branch> Branches;
   /// By the parent's index plus one, and the subject.
-  absl::flat_hash_map<std::pair<size_t, size_t>, size_t> Children;
+  absl::flat_hash_map<std::pair<uint32_t, uint32_t>, uint32_t> Children;
 };
 } // namespace
 
@@ -78,14 +78,14 @@ TreeMerger::Place TreeMerger::findBranch(const PlacedNode &N, Place Caller) {
     return BranchOf[N.Target];
   if (!N.IsFunction)
     return Caller;
-  size_t Subject = Subjects.getSubjectOf(N.Function);
+  uint32_t Subject = Subjects.getSubjectOf(N.Function);
   if (Caller && belongsToCaller(N, *Caller))
     return Caller;
   auto [Found, IsNew] = Children.try_emplace(
       {Caller ? *Caller + 1 : 0, Subject}, Branches.size());
   if (!IsNew && (Caller || !IsApart))
     return Found->second;
-  Branches.push_back({Figures(), Caller, Subject, BranchOf.size()});
+  Branches.push_back({Figures(), Caller, Subject, uint32_t(BranchOf.size())});
   return Branches.size() - 1;
 }
 
@@ -120,8 +120,8 @@ void TreeMerger::addCalls(Branch &B, const PlacedNode &Callee,
   bool IsFromOwnLoop =
       Caller.IsFunction && getFunction(Caller).Kind == Role::Loop;
   if (From && From != B.Parent && !IsFromOwnLoop)
-    B.RecursiveCalls.emplace_back(Branches[*From].Subject,
-                                  Callee.Source->Calls);
+    B.RecursiveCalls.edit().emplace_back(Branches[*From].Subject,
+                                         Callee.Source->Calls);
 }
 
 /// No clock was read on some calls from \p From to \p To, so an estimate
@@ -150,18 +150,18 @@ void TreeMerger::add(const PlacedNode &N) {
   if (!Own)
     return;
   Branch &B = Branches[*Own];
-  B.IsOpen |= N.Source->IsOpen;
+  B.IsOpen |= N.Source->Extras->IsOpen;
   B.SelfNs += N.SelfNs;
   B.ThreadNs += N.ThreadNs;
   B.OverheadNs += N.OverheadNs;
-  B.OfSelf.Sampled += N.Sampled;
+  B.OfSelf += {.Sampled = *N.Sampled};
   B.MadeOf += N.MadeOf;
   B.Costs += {.GilWaitNs = N.IsGilWait ? N.SelfNs : 0,
-              .DispatchNs = N.Source->DispatchNs,
-              .Allocations = N.Source->Allocations,
-              .AllocatedBytes = N.Source->AllocatedBytes,
-              .LiveBytes = N.Source->LiveBytes,
-              .LiveCalls = N.Source->LiveCalls};
+              .DispatchNs = N.Source->Extras->DispatchNs,
+              .Allocations = N.Source->Extras->Allocations,
+              .AllocatedBytes = N.Source->Extras->AllocatedBytes,
+              .LiveBytes = N.Source->Extras->LiveBytes,
+              .LiveCalls = N.Source->Extras->LiveCalls};
   if (N.IsFunction && hasTrait(getFunction(N).Kind, RoleInfo::Imported) &&
       !getFunction(N).Skipped.empty())
     B.CallsAreComplete = false;
@@ -175,18 +175,19 @@ void TreeMerger::add(const PlacedNode &N) {
 
 std::vector<Branch> TreeMerger::merge() {
   Branches.reserve(Forest.size());
+  BranchOf.reserve(Forest.size());
   Children.reserve(Forest.size());
   for (const PlacedNode &N : Forest)
     add(N);
   for (size_t I = Branches.size(); I-- > 0;) {
     Branch &B = Branches[I];
     B.TotalNs += B.SelfNs;
-    B.OfTotal.Sampled += B.OfSelf.Sampled;
+    B.OfTotal += {.Sampled = B.OfSelf->Sampled};
     if (B.Parent) {
       Branches[*B.Parent].IsOpen |= B.IsOpen;
       Branches[*B.Parent].TotalNs += B.TotalNs;
       Branches[*B.Parent].ThreadNs += B.ThreadNs;
-      Branches[*B.Parent].OfTotal.Sampled += B.OfTotal.Sampled;
+      Branches[*B.Parent].OfTotal += {.Sampled = B.OfTotal->Sampled};
     }
   }
   return std::move(Branches);

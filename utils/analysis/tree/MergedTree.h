@@ -11,6 +11,7 @@ namespace jitscope {
 /// What a function costs besides its own instructions. Callees are not
 /// included.
 struct OutsideCosts {
+  bool operator==(const OutsideCosts &) const = default;
   OutsideCosts &operator+=(const OutsideCosts &Other);
 
   /// Calls from uncompiled code.
@@ -30,6 +31,7 @@ struct OutsideCosts {
 
 /// What, other than the clock, decided a time.
 struct Estimation {
+  bool operator==(const Estimation &) const = default;
   Estimation &operator+=(const Estimation &Other);
 
   bool isEstimate() const { return BySamples || ByScaling; }
@@ -45,30 +47,30 @@ struct Estimation {
 struct Figures {
   /// The calls that passed a probe.
   uint64_t Calls = 0;
-  /// False if there may have been more.
-  bool CallsAreComplete = true;
   uint64_t TotalNs = 0;
   uint64_t SelfNs = 0;
   /// The total, with parallel workers summed instead of scaled.
   uint64_t ThreadNs = 0;
-  OutsideCosts Costs;
+  Sparse<OutsideCosts> Costs;
   WorkTimes MadeOf;
   /// What its own probes cost, in thread time.
   uint64_t OverheadNs = 0;
-  Estimation OfTotal;
-  Estimation OfSelf;
+  Sparse<Estimation> OfTotal;
+  Sparse<Estimation> OfSelf;
+  /// False if there may have been more calls.
+  bool CallsAreComplete = true;
 };
 
 struct Branch : Figures {
-  std::optional<size_t> Parent;
+  std::optional<uint32_t> Parent;
   /// Index in the catalog.
-  size_t Subject = 0;
+  uint32_t Subject = 0;
   /// Index in the forest of the first node that went into it.
-  size_t FirstNode = 0;
+  uint32_t FirstNode = 0;
   /// A call of it had not returned when the run was cut short.
   bool IsOpen = false;
   /// Those of its calls that came from below it, with their callers' subjects.
-  std::vector<std::pair<size_t, uint64_t>> RecursiveCalls;
+  Sparse<std::vector<std::pair<size_t, uint64_t>>> RecursiveCalls;
 };
 
 enum class Entries : uint8_t {

@@ -11,7 +11,7 @@ std::vector<ParallelTotal> computeParallelTotals(const Profile &P) {
   std::vector<ParallelTotal> Totals;
   for (const Thread &T : P.Threads)
     for (const Node &N : T.Nodes) {
-      if (!N.Launcher || !N.Parent)
+      if (!N.Extras->Launcher || !N.Parent)
         continue;
       auto [Found, IsNew] =
           Indices.try_emplace(Subjects.getSubjectOf(N.Function), Totals.size());
@@ -19,10 +19,10 @@ std::vector<ParallelTotal> computeParallelTotals(const Profile &P) {
         Totals.push_back({&P.Functions[N.Function]});
       ParallelTotal &Total = Totals[Found->second];
       Total.Launches += N.Calls;
-      Total.WallNs += N.ExactNs + N.SharedNs + N.LentNs;
-      Total.ThreadNs += N.WorkNs;
-      Total.BusiestNs += N.BusiestNs;
-      Total.ImbalanceNs += N.ImbalanceNs;
+      Total.WallNs += N.ExactNs + N.SharedNs + N.Extras->LentNs;
+      Total.ThreadNs += N.Extras->WorkNs;
+      Total.BusiestNs += N.Extras->BusiestNs;
+      Total.ImbalanceNs += N.Extras->ImbalanceNs;
     }
   return Totals;
 }

@@ -26,7 +26,7 @@ WallTime computeWallTime(const Profile &P,
     BusyTime &Busy = GetBusyTime(*N.Clock);
     Busy.JittedNs += N.SelfNs;
     Busy.GilWaitNs += N.IsGilWait ? N.SelfNs : 0;
-    Busy.Sampled += N.Sampled;
+    Busy.Sampled += *N.Sampled;
     Busy.IsEstimated |= N.IsSampled && N.Parent && !Forest[*N.Parent].IsJitted;
   }
   // XLA goes on with one call while its caller makes or compiles another.

@@ -13,17 +13,20 @@ public:
   WorkTimes &operator+=(const WorkTimes &Other);
 
   /// False if there is no sample, or one that does not say what it was doing.
-  bool isKnown() const { return !ByKind.empty() && !HasUnknown; }
-  uint64_t getNs(Work Does) const {
-    return ByKind.empty() ? 0 : ByKind[size_t(Does)];
-  }
+  bool isKnown() const { return Sums->HasAny && !Sums->HasUnknown; }
+  uint64_t getNs(Work Does) const { return Sums->ByKind[size_t(Does)]; }
   /// Names every kind. The time that no sample explains goes to Other.
   Phases divide(uint64_t WholeNs) const;
 
 private:
-  /// Empty until the first sample, since most nodes have none.
-  std::vector<uint64_t> ByKind;
-  bool HasUnknown = false;
+  struct Parts {
+    bool operator==(const Parts &) const = default;
+
+    std::array<uint64_t, WorkNames.size()> ByKind;
+    bool HasAny;
+    bool HasUnknown;
+  };
+  Sparse<Parts> Sums;
 };
 
 } // namespace jitscope

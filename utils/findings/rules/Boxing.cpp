@@ -9,9 +9,9 @@
 namespace jitscope {
 
 bool isMostlyBoxing(Analysis &A, const FunctionTotal &Total) {
-  return Total.Costs.BoxingNs >=
+  return Total.Costs->BoxingNs >=
          std::max({Total.TotalNs / 2, A.getWallTime().getJittedNs() / 10,
-                   Total.Costs.EntryCalls * 2 * Microsecond, Millisecond / 4});
+                   Total.Costs->EntryCalls * 2 * Microsecond, Millisecond / 4});
 }
 
 Findings findBoxing(Analysis &A) {
@@ -21,9 +21,9 @@ Findings findBoxing(Analysis &A) {
         S.IsFromPython && !S.IsGenerated && isMostlyBoxing(A, Total))
       Found.push_back(
           {.Name = S.Name,
-           .CostNs = Total.Costs.BoxingNs,
+           .CostNs = Total.Costs->BoxingNs,
            .Problem = absl::StrCat(shortenName(S.Name), " spent ",
-                                   formatDuration(Total.Costs.BoxingNs),
+                                   formatDuration(Total.Costs->BoxingNs),
                                    " of its ", formatDuration(Total.TotalNs),
                                    " boxing and unboxing"),
            .Advice = S.Signature.find("reflected") != std::string::npos

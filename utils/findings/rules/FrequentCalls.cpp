@@ -17,7 +17,7 @@ struct TinyCalls {
 } // namespace
 
 static bool isCalledTooOften(Analysis &A, const FunctionTotal &Total) {
-  return Total.Costs.EntryCalls >= 50'000 &&
+  return Total.Costs->EntryCalls >= 50'000 &&
          Total.TotalNs >= A.getWallTime().getJittedNs() / 100 &&
          Total.TotalNs < Total.Calls * Microsecond && !isMostlyBoxing(A, Total);
 }
@@ -38,9 +38,9 @@ Findings findFrequentCalls(Analysis &A) {
     if (!S.IsFromPython || S.IsGenerated || !isCalledTooOften(A, Total))
       continue;
     TinyCalls &Sum = ByFunction[{S.Name, S.File}];
-    Sum.Count += Total.Costs.EntryCalls;
+    Sum.Count += Total.Costs->EntryCalls;
     Sum.WorkNs += Total.TotalNs;
-    Sum.DispatchNs += Total.Costs.DispatchNs;
+    Sum.DispatchNs += Total.Costs->DispatchNs;
   }
 
   Findings Found;

@@ -24,7 +24,7 @@ static bool isOperation(const Function &F) {
 
 /// The innermost frame of the user's on the stack that made the calls.
 static const Frame *findCaller(const Profile &P, const Node &N) {
-  for (std::optional<size_t> At = N.Site; At; At = P.Frames[*At].Parent)
+  for (std::optional<size_t> At = N.Extras->Site; At; At = P.Frames[*At].Parent)
     if (P.Functions[P.Frames[*At].Function].Kind == Role::Python)
       return &P.Frames[*At];
   return nullptr;
@@ -48,7 +48,7 @@ Findings findOutsideJit(Analysis &A) {
       Operations &Line = Callers[&P.Functions[Caller->Function]][Caller->Line];
       Line.Calls += N.Source->Calls;
       Line.WorkNs += TotalNs[I];
-      Line.DispatchNs += N.Source->DispatchNs;
+      Line.DispatchNs += N.Source->Extras->DispatchNs;
     }
   }
 

@@ -54,7 +54,8 @@ Findings findProbeCost(Analysis &A) {
         std::max({Total.SelfNs / 10, A.getWallTime().getJittedNs() / 1000,
                   Millisecond / 10});
     // The interpreter's own work on each call dwarfs a probe.
-    bool OnlyPythonCalls = Total.Calls && Total.Costs.EntryCalls == Total.Calls;
+    bool OnlyPythonCalls =
+        Total.Calls && Total.Costs->EntryCalls == Total.Calls;
     if (!Total.Measured.allTook(Measure::ProbeCosts) || CostNs <= ToleratedNs ||
         (OnlyPythonCalls && CostNs < A.getWallTime().WallNs / 20))
       continue;

@@ -79,23 +79,23 @@ Table makeFunctionsTable(Analysis &A, Grouping By) {
     R.Cells = {S.Name, orNull(S.File), orNull(S.Line)};
     addFigureCells(R, Total);
     R.Cells.insert(R.Cells.end(),
-                   {Total.CompileNs, orNull(S.Skipped), Total.Costs.BoxingNs,
-                    Total.Costs.BoxingIsEstimated,
-                    IfWhole(Measure::Dispatch, Total.Costs.DispatchNs),
-                    IfWhole(Measure::Allocations, Total.Costs.Allocations),
-                    IfWhole(Measure::Allocations, Total.Costs.AllocatedBytes),
+                   {Total.CompileNs, orNull(S.Skipped), Total.Costs->BoxingNs,
+                    Total.Costs->BoxingIsEstimated,
+                    IfWhole(Measure::Dispatch, Total.Costs->DispatchNs),
+                    IfWhole(Measure::Allocations, Total.Costs->Allocations),
+                    IfWhole(Measure::Allocations, Total.Costs->AllocatedBytes),
                     IfWhole(Measure::ProbeCosts, Total.OverheadNs)});
     if (BySignature)
       R.Cells.insert(R.Cells.end(), {S.Signature, orNull(S.Symbol)});
     R.Cells.insert(R.Cells.end(),
                    {Total.TimeIsMeasured
-                        ? IfWhole(Measure::GilWaits, Total.Costs.GilWaitNs)
+                        ? IfWhole(Measure::GilWaits, Total.Costs->GilWaitNs)
                         : Cell(),
                     Total.TimeIsMeasured, Total.CompileIsMeasured,
                     Total.Measured.allTook(Measure::LineTimes)
                         ? makeMadeOfCell(Total.MadeOf, Total.SelfNs)
                         : Cell(),
-                    IfWhole(Measure::LiveMemory, Total.Costs.LiveBytes),
+                    IfWhole(Measure::LiveMemory, Total.Costs->LiveBytes),
                     orNull(describeOrigins(S))});
     if (BySignature)
       R.Cells.push_back(orNull(S.Shapes));

@@ -66,9 +66,9 @@ Table makeProgramTable(const ProgramTree &Tree, uint64_t WallNs) {
           orNull(Detail.Line), std::string(getKindName(S)),
           S.Kind == Role::Library, B.CallsAreComplete ? Cell(B.Calls) : Cell(),
           B.Calls, Detail.CallsAreEstimated, B.TotalNs, B.SelfNs, Detail.WaitNs,
-          B.OfTotal.isEstimate(), B.OfSelf.isEstimate(),
-          B.OfTotal.hasFewSamples(B.TotalNs), B.OfSelf.hasFewSamples(B.SelfNs),
-          B.IsOpen},
+          B.OfTotal->isEstimate(), B.OfSelf->isEstimate(),
+          B.OfTotal->hasFewSamples(B.TotalNs),
+          B.OfSelf->hasFewSamples(B.SelfNs), B.IsOpen},
          B.Parent});
   }
   addLayout(T, WallNs);

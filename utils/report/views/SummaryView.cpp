@@ -27,7 +27,7 @@ static std::optional<uint64_t> sumDispatchNs(Analysis &A) {
   std::optional<uint64_t> SumNs;
   for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
     if (Total.Measured.allTook(Measure::Dispatch))
-      SumNs = SumNs.value_or(0) + Total.Costs.DispatchNs;
+      SumNs = SumNs.value_or(0) + Total.Costs->DispatchNs;
   return SumNs;
 }
 

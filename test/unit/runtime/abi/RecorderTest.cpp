@@ -66,7 +66,7 @@ TEST(Recorder, SamplerFindsASleepingCountedCall) {
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   __jitscope_exit(InnerToken);
   __jitscope_exit(OuterToken);
-  EXPECT_TRUE(Recording.get("inner").OfTotal.isEstimate());
+  EXPECT_TRUE(Recording.get("inner").OfTotal->isEstimate());
 }
 
 TEST(Recorder, KeepsNoPointerIntoADescriptor) {

@@ -22,8 +22,9 @@ protected:
       if (Path != "train")
         Text += Path + " " + std::to_string(B.Calls) +
                 (B.CallsAreComplete ? " " : "+ ") +
-                (B.OfSelf.isEstimate() ? "~" : "") + std::to_string(B.TotalNs) +
-                " " + std::to_string(B.SelfNs) + "\n";
+                (B.OfSelf->isEstimate() ? "~" : "") +
+                std::to_string(B.TotalNs) + " " + std::to_string(B.SelfNs) +
+                "\n";
     return Text;
   }
 
@@ -63,7 +64,7 @@ TEST_F(XlaImport, DividesTheCallersTime) {
   Profile P = read();
   auto Totals = getTotals(P, Grouping::BySignature);
   // The calls took 299 and 99 ns, and the first compiled for 100.
-  EXPECT_EQ(Totals["step(x)"].Costs.DispatchNs, 298);
+  EXPECT_EQ(Totals["step(x)"].Costs->DispatchNs, 298);
   EXPECT_EQ(Totals["train"].SelfNs, WallNs - 100 - 1200);
   EXPECT_EQ(P.Threads.at(0).Compilations.at(0).PassNs,
             (Phases{{"pipeline", 50}, {"simplify", 30}}));

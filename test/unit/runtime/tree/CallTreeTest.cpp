@@ -62,11 +62,11 @@ TEST(CallTree, StopsTimingOnlyWhatIsHotAndShort) {
   T.exit();
 
   auto Tree = getTree(T.toProfile());
-  EXPECT_TRUE(Tree["main/short"].OfTotal.isEstimate());
+  EXPECT_TRUE(Tree["main/short"].OfTotal->isEstimate());
   EXPECT_EQ(Tree["main/short"].Calls, 3 * Window);
-  EXPECT_FALSE(Tree["main/long"].OfTotal.isEstimate());
-  EXPECT_FALSE(Tree["main"].OfTotal.isEstimate());
-  EXPECT_TRUE(Tree["main"].OfSelf.isEstimate());
+  EXPECT_FALSE(Tree["main/long"].OfTotal->isEstimate());
+  EXPECT_FALSE(Tree["main"].OfTotal->isEstimate());
+  EXPECT_TRUE(Tree["main"].OfSelf->isEstimate());
 }
 
 TEST(CallTree, SamplesCatchOneSlowCountedCall) {

@@ -83,6 +83,6 @@ TEST(Samples, FewDoNotMatterWhereMostTimeWasMeasured) {
   for (uint64_t I = 0; I < 3 * Timed; ++I)
     T.call("leaf", 0);
   FunctionTotal Leaf = getTotals(T.toProfile()).at("leaf");
-  EXPECT_TRUE(Leaf.OfTotal.isEstimate());
-  EXPECT_FALSE(Leaf.OfTotal.hasFewSamples(Leaf.TotalNs));
+  EXPECT_TRUE(Leaf.OfTotal->isEstimate());
+  EXPECT_FALSE(Leaf.OfTotal->hasFewSamples(Leaf.TotalNs));
 }

@@ -52,7 +52,7 @@ TEST(Program, SamplesDivideOnlyWhatWasNotTimed) {
   EXPECT_EQ(Folded["main/fit"].SelfNs, 300'000'000U);
   EXPECT_EQ(Folded["main/fit/loss"].SelfNs, 100'000'000U);
   EXPECT_EQ(Folded["main/fit/loss/kernel"].Calls, 2U);
-  EXPECT_FALSE(Folded["main/fit/loss/kernel"].OfTotal.isEstimate());
+  EXPECT_FALSE(Folded["main/fit/loss/kernel"].OfTotal->isEstimate());
   EXPECT_EQ(getProgram(P, Libraries::Unfolded)["main/fit/inner"].SelfNs,
             300'000'000U);
 }
@@ -80,7 +80,7 @@ TEST(Program, CountedCallsFromTwoPlacesShareTheirTimeButNotTheirCount) {
   EXPECT_EQ(Tree["main/fit/loss/kernel"].TotalNs, 6000U);
   EXPECT_EQ(Tree["main/kernel"].Calls, 1024U);
   EXPECT_FALSE(Tree["main/kernel"].CallsAreComplete);
-  EXPECT_TRUE(Tree["main/kernel"].OfTotal.isEstimate());
+  EXPECT_TRUE(Tree["main/kernel"].OfTotal->isEstimate());
 }
 
 TEST(Names, KeepWhatTellsThemApart) {

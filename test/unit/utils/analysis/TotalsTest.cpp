@@ -82,5 +82,5 @@ TEST(Totals, WorkersShareTheWallTimeOfTheirLauncher) {
   EXPECT_EQ(Tree["f"].ThreadNs, 215U);
   EXPECT_EQ(Tree["f/work"].TotalNs, 80U);
   EXPECT_EQ(Tree["f/work"].ThreadNs, 160U);
-  EXPECT_TRUE(Tree["f/work"].OfTotal.isEstimate());
+  EXPECT_TRUE(Tree["f/work"].OfTotal->isEstimate());
 }

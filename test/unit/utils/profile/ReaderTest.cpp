@@ -63,6 +63,41 @@ TEST(Reader, NamesWhatIsWrongWithARecord) {
               "the profile is damaged at line 7: " + Why);
 }
 
+// A space sends a line past the quick parser, to the general one.
+TEST(Reader, ReadsALineAlikeWithAndWithoutSpaces) {
+  auto Describe = [](const std::string &Start, const std::string &Rest) {
+    std::string Text =
+        withRecords(Start + R"("type":"node","id":2,"parent":0,"function":0,)" +
+                    Rest + "\n");
+    std::string Error = getError(Text);
+    return Error.empty() ? std::to_string(getTotals(parse(Text))["f"].Calls)
+                         : Error;
+  };
+  EXPECT_EQ(Describe("{", R"("calls":40})"), "42");
+  for (const char *Rest :
+       {R"("calls":0})",
+        R"("calls":07})",
+        R"("calls":00})",
+        R"("calls":})",
+        R"("calls":+7})",
+        R"("calls":-0})",
+        R"("calls":7.0})",
+        R"("calls":7e1})",
+        R"("calls":"7"})",
+        R"("calls":7,})",
+        R"("calls":7}})",
+        R"("calls":7)",
+        R"("calls"7})",
+        R"("":7})",
+        "\"calls\":7}\r",
+        R"("c\u0061lls":7})",
+        R"("calls":7,"calls":8})",
+        R"("calls":18446744073709551615})",
+        R"("calls":18446744073709551616})",
+        R"("a":1,"b":1,"c":1,"d":1,"e":1,"f":1,"g":1,"h":1,"calls":7})"})
+    EXPECT_EQ(Describe("{", Rest), Describe("{ ", Rest)) << Rest;
+}
+
 TEST(Reader, NamesWhatIsWrongWithMachineCode) {
   const std::string Code = R"({"type":"code"})"
                            "\n";
