@@ -114,7 +114,10 @@ def test_saving_needs_no_lock_that_a_halted_thread_holds(here, ending):
         """,
     )
     here.execute("cc", "-shared", "-fPIC", "stall.c", "-o", "stall.so")
-    compare(here, f"import ctypes; ctypes.PyDLL('./stall.so').stall(); {ending}", "--quiet")
+    # A sample of Python's stacks that came before the ending would wait for the lock for ever,
+    # and the save for the sample. docs/processes.md states that limit.
+    source = f"import ctypes; ctypes.PyDLL('./stall.so').stall(); {ending}"
+    compare(here, source, "--quiet", "--no-python")
 
 
 def test_exit_in_native_code_leaves_the_profile(here):
