@@ -39,6 +39,7 @@ target_link_libraries(jitscope_llvm INTERFACE jitscope_llvm_headers ${llvm_libra
 
 add_subdirectory(support)
 add_subdirectory(instrument)
+add_subdirectory(small)
 add_subdirectory(lower)
 add_subdirectory(lines)
 add_subdirectory(explain)

@@ -80,6 +80,44 @@ typedef struct jitscope_blocks {
 } jitscope_blocks;
 #define JITSCOPE_MAX_BLOCKS (1 << 20)
 
+/** A tally counts the calls that one piece of machine code has inlined, without
+ *  moving through the tree. Each thread has its counters for each node that was
+ *  current when the code began. A row says what a counter stands for. */
+enum jitscope_row_kind {
+  /** A probed function, which is listed only as the caller of later rows. */
+  JITSCOPE_ROW_CALLER = 0,
+  /** A probed function that calls no code with probes of its own. While its
+   *  counter has JITSCOPE_TALLY_ON set, so have those of its callees, and a
+   * call adds 1 to the counter in place of passing its probes. */
+  JITSCOPE_ROW_LEAF = 1,
+  /** A function without probes, called `times` for each step of the counter. */
+  JITSCOPE_ROW_SMALL = 2,
+  /** A jitscope_blocks, whose blocks have that counter and the next ones. */
+  JITSCOPE_ROW_BLOCKS = 3
+};
+#define JITSCOPE_TALLY_ON (UINT64_C(1) << 63)
+
+typedef struct jitscope_tally_row {
+  /** A jitscope_function, or a jitscope_blocks. */
+  const void *subject;
+  /** A jitscope_row_kind. */
+  uint32_t kind;
+  /** 0 for the current node, or one more than the index of an earlier row. */
+  uint32_t caller;
+  uint32_t counter;
+  uint32_t times;
+} jitscope_tally_row;
+
+/** Describes a tally. The runtime copies it. */
+typedef struct jitscope_tally {
+  /** A hash of the rows; never 0. */
+  uint64_t id;
+  const jitscope_tally_row *rows;
+  uint32_t row_count;
+  /** At most JITSCOPE_MAX_BLOCKS. */
+  uint32_t counter_count;
+} jitscope_tally;
+
 /** The part of a call-tree node that lowered probes use. Entry does this:
  *
  *     caller = *slot;
@@ -89,6 +127,7 @@ typedef struct jitscope_blocks {
  *     *slot = child->target;
  *     return caller;
  *
+ * A tally is found in the same table, by its id, and has its own `counters`.
  * No pointer is ever null, and no node or table is ever freed.
  */
 typedef struct jitscope_node {
@@ -102,6 +141,9 @@ typedef struct jitscope_node {
   /** What __jitscope_counters last returned here, and for which id. */
   uint64_t blocks_id;
   uint64_t *counters;
+  /** Its own id, once an entry from this node to itself may just add 1 here. */
+  uint64_t recursive_id;
+  uint64_t recursive_calls;
 } jitscope_node;
 
 /** Undoes an entry. It is the caller's node, which exit stores back in the
@@ -124,6 +166,10 @@ JITSCOPE_API uint64_t *
 __jitscope_counters(const jitscope_blocks *blocks) JITSCOPE_NOEXCEPT;
 JITSCOPE_API void __jitscope_count(uint64_t *counters,
                                    uint64_t block) JITSCOPE_NOEXCEPT;
+
+/** Adds to the only counter of a tally whose rows are all small functions. */
+JITSCOPE_API void __jitscope_add_calls(const jitscope_tally *tally,
+                                       uint64_t calls) JITSCOPE_NOEXCEPT;
 
 /** At a landing pad: the call that got `token` is running again. */
 JITSCOPE_API void
@@ -174,6 +220,8 @@ __jitscope_enter_slow(const jitscope_function *function) JITSCOPE_NOEXCEPT;
 JITSCOPE_API void __jitscope_exit_slow(jitscope_token token) JITSCOPE_NOEXCEPT;
 JITSCOPE_API uint64_t *
 __jitscope_counters_slow(const jitscope_blocks *blocks) JITSCOPE_NOEXCEPT;
+JITSCOPE_API uint64_t *
+__jitscope_tally_slow(const jitscope_tally *tally) JITSCOPE_NOEXCEPT;
 
 /** Called by an instrumented module's constructor, with its skipped functions.
  *  Unless the program has started a recording itself, the first call starts one

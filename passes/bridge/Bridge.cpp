@@ -1,13 +1,17 @@
 //===- Bridge.cpp - The C ABI of bridge.h ---------------------------------===//
 
 #include "jitscope/bridge.h"
-#include "instrument/Attributes.h"
+#include "host.h"
 #include "instrument/Description.h"
 #include "jitscope/Passes.h"
 #include "lines/LostLines.h"
 #include "lines/Tagging.h"
 #include "lower/Strip.h"
+#include "small/Harm.h"
+#include "small/Sums.h"
+#include "support/Attributes.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Config/llvm-config.h"
@@ -108,6 +112,29 @@ void jitscope_bridge_instrument(jitscope_module *M) {
   Options.EmitConstructor = false;
   ModuleAnalysisManager Analyses;
   InstrumentPass(std::move(Options)).run(*M->IR, Analyses);
+}
+
+static std::string joinSymbols(const StringSet<> &Symbols) {
+  return join(Symbols.keys(), " ");
+}
+
+const char *__jitscope_bridge_add_sums(jitscope_module *M,
+                                       const char *Callees) {
+  StringSet<> Symbols;
+  for (StringRef Symbol : split(Callees, ' '))
+    Symbols.insert(Symbol);
+  M->Message = joinSymbols(addSums(*M->IR, Symbols));
+  return M->Message.c_str();
+}
+
+const char *__jitscope_bridge_settle_sums(jitscope_module *M) {
+  Verdict Result = settleSums(*M->IR);
+  M->Message = joinSymbols(Result.Lost) + '\n' + joinSymbols(Result.Doubtful);
+  return M->Message.c_str();
+}
+
+uint64_t __jitscope_bridge_hash_arithmetic(const jitscope_module *M) {
+  return hashArithmetic(*M->IR);
 }
 
 const char *jitscope_bridge_skip_reason(jitscope_module *M,

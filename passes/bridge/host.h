@@ -7,6 +7,15 @@
 
 extern "C" {
 
+/// These three are the functions of passes/small. A list of symbols has spaces
+/// between them, and one that is returned lasts until the next call.
+JITSCOPE_API const char *__jitscope_bridge_add_sums(jitscope_module *Module,
+                                                    const char *Callees);
+/// Returns the lost callees, a newline, and the doubtful ones.
+JITSCOPE_API const char *__jitscope_bridge_settle_sums(jitscope_module *Module);
+JITSCOPE_API uint64_t
+__jitscope_bridge_hash_arithmetic(const jitscope_module *Module);
+
 /// Returns the records that __jitscope_explain_code takes, which last until the
 /// next call. Null means that jitscope_bridge_lines_error says why not.
 /// \p Bitcode was written between instrumenting and lowering. It and \p Object,

@@ -1,7 +1,7 @@
 //===- Allocations.cpp - Counting calls to a front end's allocator --------===//
 
 #include "instrument/Allocations.h"
-#include "instrument/Attributes.h"
+#include "support/Attributes.h"
 #include "support/ProbeCalls.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 //===- Description.cpp - A function as its author knows it ----------------===//
 
 #include "instrument/Description.h"
-#include "instrument/Attributes.h"
+#include "support/Attributes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

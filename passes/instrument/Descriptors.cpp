@@ -12,23 +12,13 @@ using namespace llvm;
 
 namespace jitscope {
 
-GlobalVariable *DescriptorBuilder::createGlobal(Constant *Value,
-                                                StringRef Name) {
-  auto *Global = new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
-                                    GlobalValue::PrivateLinkage, Value,
-                                    RuntimePrefix + Name);
-  Global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  Global->setAlignment(Align(isa<ConstantDataArray>(Value) ? 1 : 8));
-  return Global;
-}
-
 Constant *DescriptorBuilder::getString(StringRef Text) {
   if (Text.empty())
     return ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
   Constant *&Known = Strings[Text];
   if (!Known)
-    Known = createGlobal(ConstantDataArray::getString(M.getContext(), Text),
-                         "string");
+    Known = createDescriptor(
+        M, ConstantDataArray::getString(M.getContext(), Text), "string");
   return Known;
 }
 
@@ -53,15 +43,20 @@ Constant *DescriptorBuilder::getArray(ArrayRef<Constant *> Elements,
   if (Elements.empty())
     return ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
   auto *Type = ArrayType::get(Elements.front()->getType(), Elements.size());
-  return createGlobal(ConstantArray::get(Type, Elements), Name);
+  return createDescriptor(M, ConstantArray::get(Type, Elements), Name);
 }
 
 GlobalVariable *DescriptorBuilder::addProbed(const Function &F,
                                              const Description &Described,
                                              StringRef Caveat) {
   // Not in F's comdat: an inlined copy of the probe may outlive that.
-  return createGlobal(getDescriptor(F.getName(), Described, Caveat),
-                      "function");
+  return createDescriptor(M, getDescriptor(F.getName(), Described, Caveat),
+                          "function");
+}
+
+GlobalVariable *DescriptorBuilder::addSmall(StringRef Symbol,
+                                            const Description &Described) {
+  return createDescriptor(M, getDescriptor(Symbol, Described, ""), "function");
 }
 
 GlobalVariable *DescriptorBuilder::addBlocks(Constant *Function,
@@ -75,7 +70,8 @@ GlobalVariable *DescriptorBuilder::addBlocks(Constant *Function,
     Entries.push_back(
         ConstantStruct::getAnon({getString(Block.Name), getString(Block.File),
                                  Builder.getInt64(Block.Line)}));
-  return createGlobal(
+  return createDescriptor(
+      M,
       ConstantStruct::getAnon({Builder.getInt64(Blocks.Id), Function,
                                getArray(Entries, "block_list"),
                                Builder.getInt64(Entries.size())}),
@@ -86,7 +82,7 @@ GlobalVariable *DescriptorBuilder::getGilWait() {
   if (!GilWait) {
     Description Wait{.Name = "waiting for the GIL",
                      .Role = JITSCOPE_ROLE_GIL_WAIT};
-    GilWait = createGlobal(getDescriptor("", Wait, ""), "gil_wait");
+    GilWait = createDescriptor(M, getDescriptor("", Wait, ""), "gil_wait");
   }
   return GilWait;
 }

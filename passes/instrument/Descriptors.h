@@ -26,6 +26,10 @@ public:
                                   const Description &Described,
                                   llvm::StringRef Caveat);
 
+  /// Returns the subject of a tally's row.
+  llvm::GlobalVariable *addSmall(llvm::StringRef Symbol,
+                                 const Description &Described);
+
   /// Returns what the block counters of that function take.
   llvm::GlobalVariable *addBlocks(llvm::Constant *Function,
                                   const BlockList &Blocks);
@@ -46,8 +50,6 @@ private:
   llvm::Constant *getArray(llvm::ArrayRef<llvm::Constant *> Elements,
                            llvm::StringRef Name);
   llvm::Constant *getString(llvm::StringRef Text);
-  llvm::GlobalVariable *createGlobal(llvm::Constant *Value,
-                                     llvm::StringRef Name);
 
   llvm::Module &M;
   llvm::StringMap<llvm::Constant *> Strings;

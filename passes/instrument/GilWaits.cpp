@@ -1,7 +1,7 @@
 //===- GilWaits.cpp - Timing calls that take Python's lock ----------------===//
 
 #include "instrument/GilWaits.h"
-#include "instrument/Attributes.h"
+#include "support/Attributes.h"
 #include "support/ProbeCalls.h"
 
 #include "llvm/IR/InstIterator.h"

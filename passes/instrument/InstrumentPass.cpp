@@ -1,7 +1,6 @@
 //===- InstrumentPass.cpp - Insert opaque probes --------------------------===//
 
 #include "instrument/Allocations.h"
-#include "instrument/Attributes.h"
 #include "instrument/Descriptors.h"
 #include "instrument/GilWaits.h"
 #include "instrument/Placement.h"
@@ -9,6 +8,7 @@
 #include "instrument/TailCalls.h"
 #include "instrument/Unwinding.h"
 #include "jitscope/Passes.h"
+#include "support/Attributes.h"
 #include "support/Compat.h"
 #include "support/Effects.h"
 

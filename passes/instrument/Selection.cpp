@@ -1,8 +1,8 @@
 //===- Selection.cpp - Which functions get a probe ------------------------===//
 
 #include "instrument/Selection.h"
-#include "instrument/Attributes.h"
 #include "instrument/SizeRule.h"
+#include "support/Attributes.h"
 #include "support/ProbeCalls.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -1,8 +1,9 @@
 //===- SizeRule.cpp - Which functions are too small to probe --------------===//
 
 #include "instrument/SizeRule.h"
-#include "instrument/Attributes.h"
+#include "support/Attributes.h"
 #include "support/Compat.h"
+#include "support/ProbeCalls.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -59,6 +60,9 @@ getDecidingCallees(const Function &F, unsigned MinSize,
   // However long, it may end up in a loop that vectorises.
   bool AnySize = MinSize > 0 && F.hasFnAttribute(Attribute::AlwaysInline);
   for (const Instruction &I : instructions(F)) {
+    // If it is small, it will do without.
+    if (isProbeCall(I, Probe::AddCalls))
+      continue;
     // Debug information must not change what is probed.
     if (!I.isDebugOrPseudoInst() && ++Size >= MinSize && !AnySize)
       return std::nullopt;

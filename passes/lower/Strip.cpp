@@ -9,7 +9,7 @@ namespace jitscope {
 
 void stripProbes(Module &M) {
   for (Probe Kind :
-       {Probe::RegionEnd, Probe::RegionBegin, Probe::Allocate,
+       {Probe::RegionEnd, Probe::RegionBegin, Probe::Allocate, Probe::AddCalls,
         Probe::LaunchBegin, Probe::LaunchEnd, Probe::ChunkBegin,
         Probe::ChunkEnd, Probe::Count, Probe::Counters, Probe::RestorePosition,
         Probe::SavePosition, Probe::ExitAll, Probe::IsReentered, Probe::Resume,

@@ -2,11 +2,11 @@
 
 #include "Profiling.h"
 #include "ModuleLines.h"
-#include "instrument/Attributes.h"
 #include "instrument/Selection.h"
 #include "jitscope/recorder.h"
 #include "lines/Tagging.h"
 #include "schema/Message.h"
+#include "support/Attributes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"

@@ -3,6 +3,7 @@
 #include "support/ProbeCalls.h"
 #include "jitscope/regions.h"
 
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 
@@ -47,6 +48,7 @@ static const Declaration &getDeclaration(Probe Kind) {
       DECLARATION(__jitscope_exit),
       DECLARATION(__jitscope_counters),
       DECLARATION(__jitscope_count),
+      DECLARATION(__jitscope_add_calls),
       DECLARATION(__jitscope_allocate),
       DECLARATION(__jitscope_launch_begin),
       DECLARATION(__jitscope_launch_end),
@@ -62,6 +64,7 @@ static const Declaration &getDeclaration(Probe Kind) {
       DECLARATION(__jitscope_enter_slow),
       DECLARATION(__jitscope_exit_slow),
       DECLARATION(__jitscope_counters_slow),
+      DECLARATION(__jitscope_tally_slow),
       DECLARATION(__jitscope_module_loaded)};
 #undef DECLARATION
   return Declarations[size_t(Kind)];
@@ -109,6 +112,13 @@ bool isProbeCall(const Value &V, Probe Kind) {
              getDeclaration(Kind).GetType(V.getContext());
 }
 
+std::optional<Probe> getProbeKind(const Value &V) {
+  for (unsigned Kind = 0; Kind <= unsigned(Probe::ModuleLoaded); ++Kind)
+    if (isProbeCall(V, Probe(Kind)))
+      return Probe(Kind);
+  return std::nullopt;
+}
+
 SmallVector<CallInst *> findProbeCalls(Module &M, Probe Kind) {
   SmallVector<CallInst *> Calls;
   if (Function *Callee = M.getFunction(getDeclaration(Kind).Name))
@@ -116,6 +126,23 @@ SmallVector<CallInst *> findProbeCalls(Module &M, Probe Kind) {
       if (isProbeCall(*U, Kind))
         Calls.push_back(cast<CallInst>(U));
   return Calls;
+}
+
+ConstantInt *readField(Value *Descriptor, size_t Offset, Type *Read) {
+  auto *Global = dyn_cast<GlobalVariable>(Descriptor);
+  if (!Global)
+    return nullptr;
+  return dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConstPtr(
+      Global, Read, APInt(64, Offset), Global->getDataLayout()));
+}
+
+GlobalVariable *createDescriptor(Module &M, Constant *Value, StringRef Name) {
+  auto *Global = new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
+                                    GlobalValue::PrivateLinkage, Value,
+                                    RuntimePrefix + Name);
+  Global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  Global->setAlignment(Align(isa<ConstantDataArray>(Value) ? 1 : 8));
+  return Global;
 }
 
 void eraseProbeIfUnused(Module &M, Probe Kind) {

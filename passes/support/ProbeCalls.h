@@ -16,6 +16,7 @@ enum class Probe : uint8_t {
   Exit,
   Counters,
   Count,
+  AddCalls,
   Allocate,
   LaunchBegin,
   LaunchEnd,
@@ -31,6 +32,7 @@ enum class Probe : uint8_t {
   EnterSlow,
   ExitSlow,
   CountersSlow,
+  TallySlow,
   ModuleLoaded
 };
 
@@ -38,8 +40,17 @@ enum class Probe : uint8_t {
 llvm::CallInst *createProbeCall(llvm::IRBuilderBase &Builder, Probe Kind,
                                 llvm::ArrayRef<llvm::Value *> Arguments = {});
 
+std::optional<Probe> getProbeKind(const llvm::Value &V);
 bool isProbeCall(const llvm::Value &V, Probe Kind);
 llvm::SmallVector<llvm::CallInst *> findProbeCalls(llvm::Module &M, Probe Kind);
+
+/// Returns null unless \p Descriptor is a constant with an integer there.
+llvm::ConstantInt *readField(llvm::Value *Descriptor, size_t Offset,
+                             llvm::Type *Read);
+
+/// A private constant, for generated code to describe itself with.
+llvm::GlobalVariable *createDescriptor(llvm::Module &M, llvm::Constant *Value,
+                                       llvm::StringRef Name);
 
 /// Drops the declaration, so that the module links without the symbol.
 void eraseProbeIfUnused(llvm::Module &M, Probe Kind);

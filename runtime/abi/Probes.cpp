@@ -84,6 +84,16 @@ void __jitscope_count(uint64_t *Counters, uint64_t Block) noexcept {
   publish(Counters[Block], observe(Counters[Block]) + 1);
 }
 
+uint64_t *__jitscope_tally_slow(const jitscope_tally *Described) noexcept {
+  return findTally(Described, __builtin_return_address(0));
+}
+
+void __jitscope_add_calls(const jitscope_tally *Described,
+                          uint64_t Calls) noexcept {
+  if (Calls)
+    increase(*findTally(Described, nullptr), Calls);
+}
+
 void __jitscope_launch_begin(jitscope_launch *Launch) noexcept {
   beginLaunch(Launch);
 }

@@ -11,6 +11,7 @@ extern "C" void gccPersonality() __asm__("__gcc_personality_v0");
 
 const jitscope_symbol *jitscope_get_symbols() noexcept {
   static const jitscope_symbol Symbols[] = {
+      SYMBOL(__jitscope_add_calls),
       SYMBOL(__jitscope_allocate),
       SYMBOL(__jitscope_chunk_begin),
       SYMBOL(__jitscope_chunk_end),
@@ -28,6 +29,7 @@ const jitscope_symbol *jitscope_get_symbols() noexcept {
       SYMBOL(__jitscope_module_loaded),
       SYMBOL(__jitscope_resume),
       SYMBOL(__jitscope_slot_offset),
+      SYMBOL(__jitscope_tally_slow),
       SYMBOL(jitscope_region_begin),
       SYMBOL(jitscope_region_end),
       SYMBOL(jitscope_restore_position),

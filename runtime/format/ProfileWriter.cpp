@@ -47,11 +47,13 @@ static void writeProcess(std::string &Out, const ProcessSnapshot &Snapshot) {
       .flag(field::CountedLines, Snapshot.LineModes & JITSCOPE_COUNT_LINES)
       .flag(field::SampledPython, Snapshot.SampledPython)
       .flag(field::TimedGilWaits, true)
+      .flag(field::OpenCalls, Snapshot.HasOpenCalls)
       .number(field::CountedPs, Snapshot.Costs.Counted)
       .number(field::CalledPs, Snapshot.Costs.Called)
       .number(field::RecursivePs, Snapshot.Costs.Recursive)
       .number(field::UnloweredPs, Snapshot.Costs.Unlowered)
       .number(field::TimedPs, Snapshot.Costs.Timed)
+      .number(field::TalliedPs, Snapshot.Costs.Tallied)
       .number(field::BlockPs, Snapshot.Costs.Block)
       .optionalText(field::Incomplete, getName(Snapshot.EndedBy))
       .optionalNumber(field::TimelineBytes, Snapshot.TimelineBytes)
@@ -143,12 +145,13 @@ static void writeNode(std::string &Out, size_t Id, const NodeSnapshot &N,
       .optionalNumber(field::Launcher, N.Launcher)
       .optionalNumber(field::Serves, N.Serves)
       .flag(field::Estimated, N.IsEstimated)
+      .flag(field::Brief, N.IsBrief)
       .flag(field::Open, IsOpen);
   constexpr std::string_view ExtraNames[Extra::Count] = {
-      field::DispatchNs, field::Allocations, field::AllocatedBytes,
-      field::WorkNs,     field::BusiestNs,   field::ImbalanceNs,
-      field::LentNs,     field::SuspendedNs, field::LiveBytes,
-      field::LiveCalls};
+      field::DispatchNs, field::Allocations,  field::AllocatedBytes,
+      field::WorkNs,     field::BusiestNs,    field::ImbalanceNs,
+      field::LentNs,     field::SuspendedNs,  field::LiveBytes,
+      field::LiveCalls,  field::TalliedCalls, field::SmallCalls};
   for (size_t I = 0; I < Extra::Count; ++I)
     Line.optionalNumber(ExtraNames[I], N.Extras[I]);
   Line.end();

@@ -59,6 +59,15 @@ std::optional<CodeMap::KnownPlace> CodeMap::find(uintptr_t Address) {
   return std::nullopt;
 }
 
+bool CodeMap::hasLinesOf(const Function &Wanted, uintptr_t Address) {
+  const Section *In = findSection(Address);
+  return In && std::ranges::any_of(In->Code->Functions, [&](const Function &F) {
+           return std::tie(F.Name, F.Signature, F.File, F.Line) ==
+                  std::tie(Wanted.Name, Wanted.Signature, Wanted.File,
+                           Wanted.Line);
+         });
+}
+
 uint64_t CodeMap::countSamples(uintptr_t Start, uintptr_t End) {
   uint64_t Count = 0;
   if (const Section *In = findSection(Start))

@@ -47,6 +47,9 @@ public:
   std::optional<uint32_t> locate(std::span<const uintptr_t> Addresses,
                                  const Function *Running);
 
+  /// Whether the code at \p Address has lines of \p Wanted.
+  bool hasLinesOf(const Function &Wanted, uintptr_t Address);
+
   uint64_t countSamples(uintptr_t Start, uintptr_t End);
   void explain(const std::shared_ptr<const Explanation> &Explained);
   const std::vector<Place> &getSampled() const { return Sampled; }

@@ -1,6 +1,7 @@
 //===- SourceLines.cpp - What the process knows of source lines -----------===//
 
 #include "runtime/lines/SourceLines.h"
+#include "runtime/lines/RunningNode.h"
 
 namespace jitscope::runtime {
 
@@ -22,6 +23,7 @@ void SourceLines::setModes(int NewModes) {
 void SourceLines::addCode(const std::shared_ptr<const LoadedCode> &Loaded) {
   for (CodeListener *Each : CodeListeners)
     Each->codeLoaded(Loaded);
+  Shared.BriefCalls = this;
 }
 
 void SourceLines::addSource(const SourceKey &Key, std::string_view Text,
@@ -42,7 +44,26 @@ static void onTick(const CpuTimer *Sender, const void *Context) {
   const jitscope_node *Current = Locals.Current;
   bool IsJitted =
       Current != &Sentinel && static_cast<const Node *>(Current)->IsJitted;
-  Own->add(Context, IsJitted ? Current : nullptr, mayBeCode);
+  Own->add(Context, IsJitted ? Current : nullptr,
+           Locals.Recorded->Tree.getOwner(), mayBeCode);
+}
+
+bool SourceLines::canSee(const jitscope_function &Described,
+                         const void *Address) {
+  return Code.hasLinesOf(Function::copy(Described),
+                         reinterpret_cast<uintptr_t>(Address));
+}
+
+bool SourceLines::watch(Thread &Self) {
+  // Nobody has asked for these samples, so they must be harmless.
+  if (!samplesLines() && !CpuTimer::sparesSystemCalls())
+    return false;
+  if (int Signal = CpuTimer::claimSignal(onTick);
+      !Signal || Shared.Mutex.hadBlocked(Signal))
+    return false;
+  Self.HasBriefCalls = HasBriefCalls = true;
+  Sampler::get().offerJob(*this);
+  return true;
 }
 
 /// The node's function, or its caller if it has no lines: a region has none,
@@ -62,9 +83,14 @@ void SourceLines::collect(Thread &Sampled) {
     if (!Sampled.Tree.owns(Current))
       continue;
     const Function *Running = findWithLines(Current, Shared.Functions.getAll());
-    if (std::optional<uint32_t> Place =
-            Code.locate({Sample->Addresses.data(), Sample->Count}, Running))
-      Sampled.LineSamples[{Current.Index, *Place}].add(Sample->WeightNs);
+    std::optional<uint32_t> Place =
+        Code.locate({Sample->Addresses.data(), Sample->Count}, Running);
+    const auto *Owner = static_cast<const Node *>(Sample->Owner);
+    const Node &In = findRunningNode(Current, Owner, Code.getSampled(), Place);
+    if (Owner && Sampled.HasBriefCalls)
+      Sampled.CodeSamples[{Owner->Index, In.Index}].add(Sample->WeightNs);
+    if (Place && samplesLines())
+      Sampled.LineSamples[{In.Index, *Place}].add(Sample->WeightNs);
   }
 }
 
@@ -72,8 +98,10 @@ void SourceLines::sample() {
   std::optional<int> Signal;
   for (Thread *Live : Shared.LiveThreads) {
     // Until then the program is spared our handler, and may set up its own.
-    if (!Live->getTimer() && !Live->Tree.hasCalls())
+    if (!Live->HasBriefCalls && !(samplesLines() && Live->Tree.hasCalls())) {
+      stopTimer(*Live);
       continue;
+    }
     if (!Signal)
       Signal = CpuTimer::claimSignal(onTick);
     Failures += !Live->addTimer().start(*Signal);

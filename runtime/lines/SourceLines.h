@@ -11,11 +11,11 @@
 
 namespace jitscope::runtime {
 
-/// While lines are being sampled, this keeps a CPU timer going on each thread
-/// that has run probed code, and finds the lines of their samples. Callers hold
-/// the process's mutex.
-// NOLINTNEXTLINE(misc-multiple-inheritance): both bases are only callbacks.
-class SourceLines final : ThreadObserver, SamplerJob {
+/// Keeps a CPU timer going on each thread that has brief calls, and while lines
+/// are being sampled on each that has run probed code. It finds the nodes and
+/// the lines of their samples. Callers hold the process's mutex.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the bases are only callbacks.
+class SourceLines final : ThreadObserver, SamplerJob, CodeSampler {
 public:
   static SourceLines &get();
 
@@ -40,7 +40,10 @@ public:
 private:
   SourceLines() { Shared.addObserver(*this); }
 
-  bool isWanted() const override { return Modes & JITSCOPE_SAMPLE_LINES; }
+  bool samplesLines() const { return Modes & JITSCOPE_SAMPLE_LINES; }
+  bool canSee(const jitscope_function &Described, const void *Address) override;
+  bool watch(Thread &Self) override;
+  bool isWanted() const override { return samplesLines() || HasBriefCalls; }
   void sample() override;
   void stop() override;
   void threadEnding(Thread &Ending) override;
@@ -55,6 +58,7 @@ private:
   std::vector<CodeListener *> CodeListeners = {&Code};
   SourceTable Sources;
   int Modes = 0;
+  bool HasBriefCalls = false;
   uint64_t Failures = 0;
 };
 

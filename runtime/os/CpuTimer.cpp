@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <cstdlib>
 #include <sys/resource.h>
+#include <sys/utsname.h>
 #include <ucontext.h>
 #include <utility>
 
@@ -42,6 +44,20 @@ int CpuTimer::claimSignal(Handler Ticked) {
     if (tryToClaim(Signal))
       return Signal;
   return 0;
+}
+
+bool CpuTimer::sparesSystemCalls() {
+  // The releases that brought POSIX_CPU_TIMERS_TASK_WORK to each processor.
+#ifdef __x86_64__
+  constexpr std::pair Earliest(5, 9);
+#else
+  constexpr std::pair Earliest(5, 16);
+#endif
+  utsname System{};
+  uname(&System);
+  char *Dot = nullptr;
+  auto Major = int(std::strtol(System.release, &Dot, 10));
+  return std::pair(Major, int(std::strtol(Dot + 1, nullptr, 10))) >= Earliest;
 }
 
 CpuTimer::CpuTimer(pthread_t Handle, pid_t SystemId)
@@ -126,7 +142,7 @@ uint64_t CpuTimer::weighSample() {
 // It reads other functions' frames, padding and all.
 __attribute__((no_sanitize("address", "thread"))) void
 CpuTimer::add(const void *Context, const jitscope_node *Current,
-              bool (*MayBeCode)(uintptr_t)) {
+              const jitscope_node *Owner, bool (*MayBeCode)(uintptr_t)) {
   uint64_t WeightNs = weighSample();
   if (!Current || Added - Taken == Ring.size())
     return;
@@ -134,7 +150,7 @@ CpuTimer::add(const void *Context, const jitscope_node *Current,
   Registers Saved =
       readRegisters(static_cast<const ucontext_t *>(Context)->uc_mcontext);
   CpuSample &Sample = Ring[Added % Ring.size()];
-  Sample = {Current, WeightNs, {Saved.Counter}, 1};
+  Sample = {Current, Owner, WeightNs, {Saved.Counter}, 1};
   if (MayBeCode(Saved.Link))
     Sample.Addresses[Sample.Count++] = Saved.Link;
   // A fibre's stack, or a signal's, has bounds that we do not know.

@@ -23,6 +23,7 @@ namespace jitscope::runtime {
 
 struct CpuSample {
   const jitscope_node *Current = nullptr;
+  const jitscope_node *Owner = nullptr;
   uint64_t WeightNs = 0;
   /// The program counter, and then what may be return addresses.
   std::array<uintptr_t, 24> Addresses{};
@@ -40,6 +41,9 @@ public:
   /// The program may take it over at any time, so ask again now and then.
   static int claimSignal(Handler Ticked);
 
+  /// False where the signal could make a system call fail with EINTR.
+  static bool sparesSystemCalls();
+
   CpuTimer(pthread_t Handle, pid_t SystemId);
   CpuTimer(const CpuTimer &) = delete;
   CpuTimer &operator=(const CpuTimer &) = delete;
@@ -51,7 +55,7 @@ public:
   /// For the handler. With a null \p Current, the tick makes no sample. Words
   /// on the stack are kept if \p MayBeCode accepts them.
   void add(const void *Context, const jitscope_node *Current,
-           bool (*MayBeCode)(uintptr_t));
+           const jitscope_node *Owner, bool (*MayBeCode)(uintptr_t));
   std::optional<CpuSample> take();
 
 private:

@@ -26,6 +26,11 @@ public:
     pthread_sigmask(SIG_SETMASK, &Previous, nullptr);
   }
 
+  /// Whether the holder had blocked \p Signal itself.
+  bool hadBlocked(int Signal) const {
+    return sigismember(&HoldersMask, Signal) == 1;
+  }
+
 private:
   std::mutex Mutex;
   sigset_t HoldersMask{};

@@ -20,29 +20,24 @@ static jitscope_token loseCall() {
 [[gnu::noinline]] static Node *addCallee(CallTree &Tree,
                                          const jitscope_function &Function) {
   Process &Shared = Process::get();
-  if (Shared.NodeCount >= Process::MaxNodes ||
-      Tree.getCurrent().Depth >= Process::MaxDepth)
+  if (!Shared.hasRoomUnder(Tree.getCurrent()))
     return nullptr;
   std::scoped_lock Lock(Shared.Mutex);
-  if (!Shared.Functions.hasRoomFor(Function))
-    return nullptr;
-  ++Shared.NodeCount;
-  bool HasUnprobedCopies = Function.skipped != nullptr;
-  Node &Callee = Tree.addCallee(
-      Function.id, Shared.Functions.intern(Function, HasUnprobedCopies),
-      Function.role);
-  if (Function.role == JITSCOPE_ROLE_LAUNCHER)
-    Callee.Launcher = ++Shared.LauncherCount;
-  return &Callee;
+  return Shared.addCallee(Tree, Tree.getCurrent(), Function);
 }
 
-[[gnu::noinline]] static bool stopTiming(CallTree &Tree, Node &Callee) {
+[[gnu::noinline]] static bool stopTiming(Thread &Self, Node &Callee) {
   Process &Shared = Process::get();
   std::scoped_lock Lock(Shared.Mutex);
   if ((ActiveTimeline && Callee.IsOutermost) ||
       !Sampler::get().addCountedNode())
     return false;
-  Tree.makeCounted(Callee, now());
+  Self.Tree.makeCounted(Callee, now());
+  if (CallTree::wasBrief(Callee) && Shared.BriefCalls &&
+      Shared.BriefCalls->watch(Self)) {
+    Callee.IsBrief = true;
+    Self.Tallied.turnOn(Callee);
+  }
   return true;
 }
 
@@ -73,7 +68,7 @@ static jitscope_token enter(const jitscope_function &Function) {
   bool HasTimeline = Process::followTimeline(Self);
   uint64_t Now = Self.Clock.now();
   if (Tree.isHotAndShort(Timed, Now) && !(HasTimeline && Callee->IsOutermost) &&
-      stopTiming(Tree, *Callee))
+      stopTiming(Self, *Callee))
     return Tree.enterCounted(*Callee);
   if (HasTimeline)
     Self.Spans.enter(Timed, Tree.getOwner()->SharesTime, Now);

@@ -26,6 +26,8 @@ void restorePosition(jitscope_position Saved) noexcept;
 void countAllocation(uint64_t Bytes) noexcept;
 
 uint64_t *findCounters(const jitscope_blocks *Described) noexcept;
+/// \p Code is an address in the code that asks, or null.
+uint64_t *findTally(const jitscope_tally *Described, const void *Code) noexcept;
 
 void beginLaunch(jitscope_launch *Launch) noexcept;
 void endLaunch(jitscope_launch *Launch, uint64_t Threads) noexcept;

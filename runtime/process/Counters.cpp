@@ -1,4 +1,4 @@
-//===- Counters.cpp - A thread's counters of blocks and lines -------------===//
+//===- Counters.cpp - A thread's counters of blocks, lines and calls ------===//
 
 #include "runtime/process/Calls.h"
 #include "runtime/process/Process.h"
@@ -12,15 +12,20 @@ namespace jitscope::runtime {
 /// branch. It is never read, and costs no memory until it is written.
 static uint64_t Discarded[JITSCOPE_MAX_BLOCKS];
 
-static uint64_t *addCounters(Thread &Self, const jitscope_blocks &Described) {
+/// The caller holds the process's mutex.
+static void addBlocks(const jitscope_blocks &Described) {
   Process &Shared = Process::get();
-  std::scoped_lock Lock(Shared.Mutex);
-  if (!Shared.Blocks.contains(Described.id)) {
-    ControlFlow Copy{.Function = Shared.Functions.intern(*Described.function)};
-    for (const jitscope_block &B : std::span(Described.blocks, Described.count))
-      Copy.Blocks.push_back({copyOrEmpty(B.name), copyOrEmpty(B.file), B.line});
-    Shared.Blocks.emplace(Described.id, std::move(Copy));
-  }
+  if (Shared.Blocks.contains(Described.id))
+    return;
+  ControlFlow Copy{.Function = Shared.Functions.intern(*Described.function)};
+  for (const jitscope_block &B : std::span(Described.blocks, Described.count))
+    Copy.Blocks.push_back({copyOrEmpty(B.name), copyOrEmpty(B.file), B.line});
+  Shared.Blocks.emplace(Described.id, std::move(Copy));
+}
+
+static uint64_t *addCounters(Thread &Self, const jitscope_blocks &Described) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  addBlocks(Described);
   return Self.Blocks.try_emplace(Described.id, Described.count)
       .first->second.data();
 }
@@ -49,6 +54,61 @@ uint64_t *findCounters(const jitscope_blocks *Described) noexcept {
   } catch (const std::exception &) {
     LostCalls.fetch_add(1, std::memory_order_relaxed);
   }
+  return Discarded;
+}
+
+/// \p Caller is null if the tree had no room for it.
+static Tally::Row makeRow(Thread &Self, const jitscope_tally_row &Described,
+                          Node *Caller, const void *Code) {
+  Tally::Row Row{Described};
+  Row.subject = nullptr;
+  if (Described.kind == JITSCOPE_ROW_BLOCKS) {
+    const auto &Blocks =
+        *static_cast<const jitscope_blocks *>(Described.subject);
+    addBlocks(Blocks);
+    Row.BlocksId = Blocks.id;
+  } else if (Caller) {
+    Process &Shared = Process::get();
+    const auto &Function =
+        *static_cast<const jitscope_function *>(Described.subject);
+    Row.Callee = Caller->findChild(Function.id);
+    if (!Row.Callee)
+      Row.Callee = Shared.addCallee(Self.Tree, *Caller, Function);
+    Row.IsVisible = Row.Callee && Shared.BriefCalls &&
+                    Shared.BriefCalls->canSee(Function, Code);
+  }
+  return Row;
+}
+
+static uint64_t *addTally(Thread &Self, const jitscope_tally &Described,
+                          const void *Code) {
+  std::scoped_lock Lock(Process::get().Mutex);
+  Node &Current = Self.Tree.getCurrent();
+  std::vector<Tally::Row> Rows;
+  for (const jitscope_tally_row &Each :
+       std::span(Described.rows, Described.row_count)) {
+    Node *Caller = Each.caller ? Rows[Each.caller - 1].Callee : &Current;
+    Rows.push_back(
+        makeRow(Self, Each, Caller ? &Caller->getTarget() : nullptr, Code));
+  }
+  return Self.Tallied.add(Current, Described, std::move(Rows)).Counters.data();
+}
+
+uint64_t *findTally(const jitscope_tally *Described,
+                    const void *Code) noexcept {
+  RuntimeScope Scope;
+  try {
+    if (!Scope.isNested()) {
+      Thread &Self =
+          Locals.Recorded ? *Locals.Recorded : Process::get().getThisThread();
+      Self.Tree.leaveForeignNode();
+      const Node *Known = Self.Tree.getCurrent().findChild(Described->id);
+      return Known ? Known->counters : addTally(Self, *Described, Code);
+    }
+  } catch (const std::exception &) {
+    // It is lost in the same way as below.
+  }
+  LostCalls.fetch_add(1, std::memory_order_relaxed);
   return Discarded;
 }
 

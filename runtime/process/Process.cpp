@@ -86,6 +86,20 @@ void Process::removeTimelineUser() {
       T.Spans.follow(nullptr);
 }
 
+Node *Process::addCallee(CallTree &Tree, Node &Caller,
+                         const jitscope_function &Function) {
+  if (!hasRoomUnder(Caller) || !Functions.hasRoomFor(Function))
+    return nullptr;
+  ++NodeCount;
+  bool HasUnprobedCopies = Function.skipped != nullptr;
+  Node &Callee = Tree.addCalleeOf(Caller, Function.id,
+                                  Functions.intern(Function, HasUnprobedCopies),
+                                  Function.role);
+  if (Function.role == JITSCOPE_ROLE_LAUNCHER)
+    Callee.Launcher = ++LauncherCount;
+  return &Callee;
+}
+
 void Process::offerForReuse(Thread &T) {
   if (T.EndedNs && T.Index >= MaxThreads && !T.OwnRecordings &&
       !T.Compilations.isCompiling())

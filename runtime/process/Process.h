@@ -4,6 +4,7 @@
 #define JITSCOPE_RUNTIME_PROCESS_H
 
 #include "runtime/os/UninterruptedMutex.h"
+#include "runtime/process/CodeSampler.h"
 #include "runtime/process/Thread.h"
 #include "runtime/tree/FunctionTable.h"
 #include "runtime/tree/Origin.h"
@@ -78,6 +79,15 @@ struct Process {
   /// \p T, if it has ended, and no recording needs them as its main thread.
   void offerForReuse(Thread &T);
 
+  /// Whether \p Caller can have one more node under it, as far as can be told
+  /// without the mutex.
+  bool hasRoomUnder(const Node &Caller) const {
+    return NodeCount < MaxNodes && Caller.Depth < MaxDepth;
+  }
+  /// The caller holds the mutex. Returns null past a limit.
+  Node *addCallee(CallTree &Tree, Node &Caller,
+                  const jitscope_function &Function);
+
   /// Guards the members below, and every thread's list of nodes, samples,
   /// counters and compilations. A probe takes it only to add a node or to stop
   /// timing one.
@@ -86,6 +96,8 @@ struct Process {
   FrameTable Frames;
   BlockTable Blocks;
   OriginTable Origins;
+  /// Null until some code has line tables.
+  CodeSampler *BriefCalls = nullptr;
   std::deque<Thread> Threads;
   /// The threads that have not ended.
   std::vector<Thread *> LiveThreads;

@@ -10,6 +10,7 @@
 #include "runtime/tree/BlockTable.h"
 #include "runtime/tree/CallTree.h"
 #include "runtime/tree/CompileLog.h"
+#include "runtime/tree/Tallies.h"
 #include "runtime/tree/Tasks.h"
 #include "runtime/tree/Timeline.h"
 
@@ -27,7 +28,7 @@ struct Thread {
   /// Adds \p WeightNs to where the thread is, if that decides any time.
   void takeSample(uint64_t WeightNs);
 
-  /// Null until its lines are first sampled. The signal handler reads this.
+  /// Null until its code is first sampled. The signal handler reads this.
   CpuTimer *getTimer() const { return observe(Timer); }
   CpuTimer &addTimer();
   /// Only the thread itself may call this, so its handler is not running.
@@ -50,6 +51,8 @@ struct Thread {
   SignalStack StackForSignals;
   ThreadClock Clock;
   CallTree Tree;
+  Tallies Tallied;
+  bool HasBriefCalls = false;
   CompileLog Compilations;
   SpanWriter Spans;
   Tasks TakingTurns{Tree, Spans};
@@ -60,6 +63,8 @@ struct Thread {
   std::map<uint64_t, uint32_t> Activities;
   /// By the indices of the owner and the current node.
   SampleTotals Samples;
+  /// By the owner, and the node that the program counter was in.
+  SampleTotals CodeSamples;
   /// By the indices of the current node and the place.
   SampleTotals LineSamples;
   SampledStacks Stacks;

@@ -6,6 +6,7 @@
 #include "runtime/os/Clock.h"
 #include "runtime/process/OwnStack.h"
 #include "runtime/process/Process.h"
+#include "runtime/snapshot/BriefCalls.h"
 #include "runtime/snapshot/Pruning.h"
 #include "runtime/support/Arithmetic.h"
 #include "runtime/support/Roles.h"
@@ -144,6 +145,11 @@ static void noteOpenCalls(ProcessSnapshot &Result, bool WasInterrupted) {
   }
 }
 
+static bool isInJittedCode(const Thread *T) {
+  std::optional<CallTree::Position> Where = T->Tree.sample();
+  return !Where || Where->Current->IsJitted;
+}
+
 /// Gives the calls that were past a limit a row of their own.
 static void addOverflowNode(ThreadSnapshot &T) {
   std::scoped_lock Lock(Process::get().Mutex);
@@ -186,6 +192,7 @@ ProcessSnapshot Recording::takeSnapshot(Cause EndedBy) const {
   for (const Thread &T : Shared.Threads)
     Result.Threads.push_back(ThreadSnapshot::take(T, Now));
   Result.EndedBy = EndedBy;
+  Result.HasOpenCalls = std::ranges::any_of(Shared.LiveThreads, isInJittedCode);
   if (EndedBy.How != Ending::Normal)
     noteOpenCalls(Result, EndedBy.How == Ending::Interrupt);
   // Spans would make every checkpoint large.
@@ -204,13 +211,18 @@ ProcessSnapshot Recording::takeSnapshot(Cause EndedBy) const {
     Result.Warnings.push_back(PendingImportsWarning);
   }
   if (SourceLines::get().getFailures() > Start.LineSamplingFailures)
-    Result.Warnings.push_back(Message(Code::LinesNotSampled).pack());
+    Result.Warnings.push_back(Message(Result.LineModes & JITSCOPE_SAMPLE_LINES
+                                          ? Code::LinesNotSampled
+                                          : Code::BriefCallsNotSampled)
+                                  .pack());
   std::vector<std::shared_ptr<const Import>> ImportsSoFar = Imports;
   Lock.unlock();
 
   Result.Costs = measureProbeCosts();
   for (size_t I = 0; I < Start.Threads.size(); ++I)
     Result.Threads[I].subtract(Start.Threads[I]);
+  for (ThreadSnapshot &T : Result.Threads)
+    timeBriefCalls(T);
   for (const std::shared_ptr<const Import> &Each : ImportsSoFar)
     runtime::addImport(Result, *Each);
   Unrecorded.subtract(UnrecordedAtStart);

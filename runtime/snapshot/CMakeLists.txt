@@ -1,4 +1,5 @@
 add_runtime_layer(
   SOURCES
-    Calibration.cpp Import.cpp Pruning.cpp ThreadSnapshot.cpp UnrecordedThreads.cpp
+    BriefCalls.cpp Calibration.cpp Import.cpp Pruning.cpp ThreadSnapshot.cpp
+    UnrecordedThreads.cpp
   USES jitscope_runtime_lines)

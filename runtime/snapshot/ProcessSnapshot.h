@@ -52,6 +52,8 @@ struct ProcessSnapshot {
   uint64_t TracingNs = 0;
   uint64_t TracedEventNs = 0;
   Cause EndedBy;
+  /// Some thread was in jitted code, and may have had counts in its registers.
+  bool HasOpenCalls = false;
 };
 
 } // namespace jitscope::runtime

@@ -12,21 +12,46 @@ namespace jitscope::runtime {
 static NodeSnapshot copyNode(const Node &Source) {
   // Read first, so that it cannot exceed the calls.
   uint64_t TimedCalls = observe(Source.TimedCalls);
-  bool Counted = observe(Source.WasCounted);
+  uint64_t Calls =
+      observe(Source.WasCounted) ? observe(Source.calls) : TimedCalls;
+  if (Source.Parent && Source.target == Source.Parent)
+    Calls += observe(Source.Parent->recursive_calls);
   Extra::Figures Extras;
   std::ranges::transform(Source.Extras, Extras.begin(), observe<uint64_t>);
   return {.Parent = Source.Parent ? std::optional(Source.Parent->Index)
                                   : std::nullopt,
           .Target = Source.getTarget().Index,
           .Function = Source.Function,
-          .Calls = Counted ? observe(Source.calls) : TimedCalls,
+          .Calls = Calls,
           .TimedCalls = TimedCalls,
           .ExactNs = observe(Source.ExactNs),
           .SharedNs = observe(Source.SharedNs),
           .Launcher = Source.Launcher,
           .Serves = Source.Serves,
           .Extras = Extras,
+          .IsBrief = Source.IsBrief,
           .Site = Source.Site};
+}
+
+static void addTally(const Tally &Source, ThreadSnapshot &Copy) {
+  for (const Tally::Row &Row : Source.Rows) {
+    if (Row.kind == JITSCOPE_ROW_BLOCKS) {
+      std::vector<uint64_t> &Counts = Copy.Blocks[Row.BlocksId];
+      Counts.resize(Process::get().Blocks.at(Row.BlocksId).Blocks.size());
+      for (size_t I = 0; I < Counts.size(); ++I)
+        Counts[I] += Source.getCount(Row, I);
+    } else if (Row.kind != JITSCOPE_ROW_CALLER) {
+      uint64_t Calls = Source.getCount(Row);
+      if (!Row.Callee) {
+        Copy.OverflowCalls += Calls;
+        continue;
+      }
+      NodeSnapshot &Callee = Copy.Nodes[Row.Callee->Index];
+      bool IsSmall = Row.kind == JITSCOPE_ROW_SMALL;
+      Callee.Extras[IsSmall ? Extra::SmallCalls : Extra::TalliedCalls] += Calls;
+      Callee.Calls += IsSmall ? 0 : Calls;
+    }
+  }
 }
 
 ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
@@ -39,6 +64,7 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
                       .BlockedNs = Known.BlockedNs,
                       .EndedNs = Source.EndedNs,
                       .Samples = Source.Samples,
+                      .CodeSamples = Source.CodeSamples,
                       .LineSamples = Source.LineSamples,
                       .Stacks = Source.Stacks.Totals,
                       .Compilations = Source.Compilations.getAll(),
@@ -52,6 +78,8 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
   for (const auto &[Id, Counters] : Source.Blocks)
     std::ranges::transform(Counters, std::back_inserter(Copy.Blocks[Id]),
                            observe<uint64_t>);
+  for (const Tally &Each : Source.Tallied.getAll())
+    addTally(Each, Copy);
 
   if (Open) {
     NodeSnapshot &Owner = Copy.Nodes[Open->Owner->Index];
@@ -79,6 +107,7 @@ void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
                            Nodes[I].Extras.begin(), minusOrZero);
 
   subtractSamples(Samples, Earlier.Samples);
+  subtractSamples(CodeSamples, Earlier.CodeSamples);
   subtractSamples(LineSamples, Earlier.LineSamples);
   Stacks.subtract(Earlier.Stacks);
 
@@ -117,8 +146,8 @@ static std::vector<bool> findActiveNodes(const ThreadSnapshot &Snapshot) {
       Active[S.Subject] = true;
   for (size_t I = Snapshot.Nodes.size(); I-- > 0;) {
     const NodeSnapshot &N = Snapshot.Nodes[I];
-    if ((N.Parent || N.Serves) &&
-        (Active[I] || N.Calls || N.ExactNs || N.SharedNs))
+    if ((N.Parent || N.Serves) && (Active[I] || N.Calls || N.ExactNs ||
+                                   N.SharedNs || N.Extras[Extra::SmallCalls]))
       Active[I] = Active[N.Parent.value_or(I)] = true;
   }
   return Active;

@@ -20,6 +20,7 @@ struct NodeSnapshot {
   uint32_t Serves = 0;
   Extra::Figures Extras{};
   bool IsEstimated = false;
+  bool IsBrief = false;
   uint32_t Site = NoFrame;
 };
 
@@ -40,6 +41,7 @@ struct ThreadSnapshot {
   uint64_t EndedNs = 0;
   std::vector<NodeSnapshot> Nodes;
   SampleTotals Samples;
+  SampleTotals CodeSamples;
   SampleTotals LineSamples;
   StackSamples Stacks;
   /// Only with a timeline. Their nodes mean nothing.

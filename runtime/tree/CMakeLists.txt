@@ -1,4 +1,5 @@
 add_runtime_layer(
   SOURCES
-    CallTree.cpp CompileLog.cpp FrameTable.cpp FunctionTable.cpp Node.cpp Tasks.cpp Timeline.cpp
+    CallTree.cpp CompileLog.cpp FrameTable.cpp FunctionTable.cpp Node.cpp Tallies.cpp
+    Tasks.cpp Timeline.cpp
   USES jitscope_runtime_os)

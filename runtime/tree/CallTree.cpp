@@ -56,9 +56,8 @@ static void foldIfRecursive(Node &Callee) {
   }
 }
 
-Node &CallTree::addCallee(uint64_t Id, uint32_t Function, uint32_t Role,
-                          uint32_t Site) {
-  Node &Caller = getCurrent();
+Node &CallTree::addCalleeOf(Node &Caller, uint64_t Id, uint32_t Function,
+                            uint32_t Role, uint32_t Site) {
   Node &Callee = addNode(&Caller, Id, Function);
   Callee.Depth = Caller.Depth + 1;
   Callee.IsDispatcher = Role == JITSCOPE_ROLE_DISPATCH;
@@ -134,8 +133,9 @@ jitscope_token CallTree::enterTimed(Node &Callee, uint64_t Now) {
   moveTo(Callee.getTarget(), Callee.getTarget(), Now);
   if (Callee.TimedCalls % WindowCalls == 0) {
     Callee.WindowStartNs = Now;
-    Callee.WindowBusyNs = 0;
+    Callee.WindowBusyNs = Callee.WindowBriefCalls = 0;
   }
+  Callee.EnteredAfter = TimedCalls++;
   Callee.EnteredNs = Now;
   increase(Callee.calls);
   increase(Callee.TimedCalls);
@@ -148,7 +148,11 @@ void CallTree::exitTimed(jitscope_token Token, uint64_t Now) {
     increase(MissedExits);
   if (!Callee || !Callee->Parent)
     return;
-  Callee->WindowBusyNs += minusOrZero(Now, Callee->EnteredNs);
+  uint64_t Ns = minusOrZero(Now, Callee->EnteredNs);
+  Callee->WindowBusyNs += Ns;
+  // Timing its callees has made it longer than it will be.
+  Callee->WindowBriefCalls +=
+      Ns < BriefCallNs * std::min(TimedCalls - Callee->EnteredAfter, 4U);
   moveTo(*Callee->Parent, *CallerOwner, Now);
 }
 

@@ -34,6 +34,10 @@ public:
   /// clock reads would then cost more than about 1%.
   static constexpr uint64_t ShortCallNs = 5000;
 
+  /// A hot node is brief if most of those calls were shorter than this. The
+  /// clock's own part of it is some 20 ns.
+  static constexpr uint64_t BriefCallNs = 80;
+
   /// Where every thread starts.
   static constexpr jitscope_position RootPosition = JITSCOPE_TOKEN_TIMED;
 
@@ -49,9 +53,13 @@ public:
   /// Adds a callee to the current node. Must not overlap with getNodes(). One
   /// with a site stays out of the table of children.
   Node &addCallee(uint64_t Id, uint32_t Function,
-                  uint32_t Role = JITSCOPE_ROLE_BODY, uint32_t Site = NoFrame);
+                  uint32_t Role = JITSCOPE_ROLE_BODY, uint32_t Site = NoFrame) {
+    return addCalleeOf(getCurrent(), Id, Function, Role, Site);
+  }
 
-  /// The same holds for this.
+  /// The same holds for these.
+  Node &addCalleeOf(Node &Caller, uint64_t Id, uint32_t Function, uint32_t Role,
+                    uint32_t Site = NoFrame);
   Node &addWorkerRoot(uint32_t Launcher);
 
   jitscope_token enterCounted(Node &Callee) {
@@ -92,6 +100,12 @@ public:
 
   /// Whether \p Callee has just completed a window of short calls.
   bool isHotAndShort(const Node &Callee, uint64_t Now) const;
+
+  /// Whether that window's calls were brief, and made by jitted code.
+  static bool wasBrief(const Node &Callee) {
+    return Callee.WindowBriefCalls >= WindowCalls / 2 && !Callee.IsOutermost &&
+           !Callee.IsRegion && Callee.target == &Callee;
+  }
 
   /// Stops timing \p Callee, a child of the current node.
   void makeCounted(Node &Callee, uint64_t Now);
@@ -163,6 +177,8 @@ private:
   Node *Owner;
   uint64_t ChargedUntilNs;
   uint64_t MissedExits = 0;
+  /// It may wrap round.
+  uint32_t TimedCalls = 0;
 };
 
 } // namespace jitscope::runtime

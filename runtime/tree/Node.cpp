@@ -41,6 +41,14 @@ void Node::resize(uint64_t Size) {
   publish(mask, Size - 1);
 }
 
+Node *Node::findChildOf(uint32_t ChildFunction) const {
+  for (jitscope_node *Entry : std::span(children, mask + 1))
+    if (Entry != &Sentinel &&
+        static_cast<Node *>(Entry)->Function == ChildFunction)
+      return static_cast<Node *>(Entry);
+  return nullptr;
+}
+
 void Node::addChild(Node &Child) {
   if (2 * (uint64_t(ChildCount) + 1) > mask + 1)
     resize(2 * (mask + 1));
@@ -68,6 +76,8 @@ void Node::countInline(Node &Child) {
   }
   publish(Child.WasCounted, true);
   publish(Child.counted_id, Child.Id);
+  if (Child.target == this)
+    publish(recursive_id, Child.Id);
 }
 
 } // namespace jitscope::runtime

@@ -30,6 +30,8 @@ struct Extra {
     SuspendedNs,
     LiveBytes,
     LiveCalls,
+    TalliedCalls,
+    SmallCalls,
     Count
   };
   using Figures = std::array<uint64_t, Count>;
@@ -60,6 +62,9 @@ struct Node : jitscope_node {
     }
   }
 
+  /// By its index in the FunctionTable, which takes a search.
+  Node *findChildOf(uint32_t ChildFunction) const;
+
   void addChild(Node &Child);
 
   /// Lets lowered probes count \p Child without calling the runtime.
@@ -83,6 +88,9 @@ struct Node : jitscope_node {
   bool IsRegion = false;
   /// Its calls have been counted, if not now then earlier.
   bool WasCounted = false;
+  /// Its calls are too short for the sampler to tell from their caller, so the
+  /// program counter decides their time.
+  bool IsBrief = false;
   /// False where Python or a compiler runs, and for the regions there.
   bool IsJitted = false;
   bool IsEntry = false;
@@ -112,6 +120,9 @@ struct Node : jitscope_node {
   uint64_t WindowStartNs = 0;
   uint64_t WindowBusyNs = 0;
   uint64_t EnteredNs = 0;
+  uint32_t WindowBriefCalls = 0;
+  /// The tree's count of timed calls, when the latest of these began.
+  uint32_t EnteredAfter = 0;
 
 private:
   void resize(uint64_t Size);

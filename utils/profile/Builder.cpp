@@ -43,12 +43,14 @@ void ProfileBuilder::addProcess(Record &R) {
        .SampledLines = R.getFlag(field::SampledLines),
        .CountedLines = R.getFlag(field::CountedLines),
        .TimedGilWaits = R.getFlag(field::TimedGilWaits),
+       .HasOpenCalls = R.getFlag(field::OpenCalls),
        .Costs = {.CountedPs = R.getNumber(field::CountedPs),
                  .CalledPs = R.getNumber(field::CalledPs),
                  .RecursivePs = R.getNumber(field::RecursivePs),
                  .UnloweredPs = R.getNumber(field::UnloweredPs),
                  .TimedPs = R.getNumber(field::TimedPs),
-                 .BlockPs = R.getNumber(field::BlockPs)},
+                 .BlockPs = R.getNumber(field::BlockPs),
+                 .TalliedPs = R.getNumber(field::TalliedPs)},
        .Properties = R.getTexts(field::Properties)});
   Process &Added = Result.Processes.back();
   // Version 1 had no language, and called the host of any Python program numba.
@@ -187,8 +189,11 @@ NodeExtras ProfileBuilder::getExtras(Record &R) const {
           .ImbalanceNs = R.getNumber(field::ImbalanceNs),
           .LentNs = R.getNumber(field::LentNs),
           .SuspendedNs = R.getNumber(field::SuspendedNs),
+          .TalliedCalls = R.getNumber(field::TalliedCalls),
+          .SmallCalls = R.getNumber(field::SmallCalls),
           .Site = getFrame(R, field::Frame),
           .IsEstimated = R.getFlag(field::Estimated),
+          .IsBrief = R.getFlag(field::Brief),
           .IsOpen = R.getFlag(field::Open)};
 }
 

@@ -83,9 +83,13 @@ struct NodeExtras {
   uint64_t ImbalanceNs = 0;
   uint64_t LentNs = 0;
   uint64_t SuspendedNs = 0;
+  /// These are among the node's Calls, and the small ones are not.
+  uint64_t TalliedCalls = 0;
+  uint64_t SmallCalls = 0;
   /// Index in Profile::Frames of the stack that made all of its calls.
   std::optional<size_t> Site;
   bool IsEstimated = false;
+  bool IsBrief = false;
   /// The innermost call of its thread that had not returned.
   bool IsOpen = false;
 };
@@ -259,6 +263,7 @@ struct ProbeCosts {
   uint64_t UnloweredPs = 0;
   uint64_t TimedPs = 0;
   uint64_t BlockPs = 0;
+  uint64_t TalliedPs = 0;
 };
 
 struct Process {
@@ -288,6 +293,8 @@ struct Process {
   bool SampledLines = false;
   bool CountedLines = false;
   bool TimedGilWaits = false;
+  /// Jitted code was running, and had yet to hand over some of its counts.
+  bool HasOpenCalls = false;
   ProbeCosts Costs;
   std::map<std::string, std::string> Properties;
 };

@@ -6,7 +6,7 @@ import time
 
 import numba
 
-MODULES = ("stochastic", "numerical", "combinatorial", "containers")
+MODULES = ("stochastic", "numerical", "combinatorial", "containers", "calling")
 HOMES = {
     name: module for module in map(importlib.import_module, MODULES) for name in module.KERNELS
 }

@@ -77,6 +77,11 @@ def _load_explainer(major: int) -> Any:
     return prototype(("__jitscope_bridge_explain", _load(major)))
 
 
+@cache
+def _load_private(major: int, name: str, result: Any, *parameters: Any) -> Any:
+    return ctypes.CFUNCTYPE(result, *parameters)((f"__jitscope_bridge_{name}", _load(major)))
+
+
 def probe_abi_version() -> int:
     return int(_library().jitscope_bridge_probe_abi_version())
 
@@ -110,6 +115,21 @@ class Module:
 
     def instrument(self) -> None:
         _library().jitscope_bridge_instrument(self._handle)
+
+    def add_sums(self, symbols: Iterable[str]) -> set[str]:
+        """Count the calls of these small functions, and return those whose calls all are."""
+        add = _load_private(_llvm_major, "add_sums", c_char_p, c_void_p, c_char_p)
+        return set(add(self._handle, encode(" ".join(symbols))).decode().split())
+
+    def settle_sums(self) -> tuple[set[str], set[str]]:
+        """Return the functions whose counts were lost, and those that may have done harm."""
+        settle = _load_private(_llvm_major, "settle_sums", c_char_p, c_void_p)
+        lost, doubtful = settle(self._handle).decode().split("\n")
+        return set(lost.split()), set(doubtful.split())
+
+    def hash_arithmetic(self) -> int:
+        digest = _load_private(_llvm_major, "hash_arithmetic", ctypes.c_uint64, c_void_p)
+        return int(digest(self._handle))
 
     def skip_reason(self, symbol: str) -> str:
         reason: bytes | None = _library().jitscope_bridge_skip_reason(self._handle, encode(symbol))

@@ -101,7 +101,9 @@ Catalog::Catalog(const Profile &P, Grouping By) {
       continue;
     if (S.Skipped.empty())
       S.Skipped = F.Skipped;
-    S.HasUnseenCalls |= F.CalledDirectly || !IsBody;
+    // Its callers hand over its count only when they return.
+    S.HasUnseenCalls |=
+        F.CalledDirectly || !IsBody || (P.Processes[F.Process].HasOpenCalls);
   }
 
   // Calls that went unseen under no signature may have had any.

@@ -51,6 +51,7 @@ computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
     Active[B.Subject] = true;
     Total.Calls += B.Calls;
     Total.CallsAreComplete &= B.CallsAreComplete;
+    Total.TimeIsMeasured |= B.TimeIsMeasured;
     Total.SelfNs += B.SelfNs;
     Total.OfSelf += *B.OfSelf;
     Total.OverheadNs += B.OverheadNs;
@@ -67,7 +68,6 @@ computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
     Totals[Subjects.getSubjectOf(B.Function)].OverheadNs +=
         estimateOverheadNs(P, B);
 
-  std::vector<bool> IsInTree = Active;
   std::vector<CompileTime> Times = computeCompileTimes(P);
   for (const CompileTime &Time : Times) {
     size_t Compiled = Subjects.getSubjectOf(Time.Function);
@@ -88,7 +88,7 @@ computeFunctionTotals(const Profile &P, const std::vector<Branch> &Tree,
     FunctionTotal &Total = Listed.emplace_back(Totals[I]);
     Total.Subject = I;
     Total.CompileIsMeasured = !IsUnseen[I];
-    Total.TimeIsMeasured = IsInTree[I] || !Skipped;
+    Total.TimeIsMeasured |= !Skipped;
     Total.Measured = Measured[I];
     if (All[I].HasUnseenCalls || (Skipped && Total.Calls == 0))
       Total.CallsAreComplete = false;

@@ -17,8 +17,6 @@ struct FunctionTotal : Figures {
   uint64_t FirstCompileNs = 0;
   /// False if the profile lacks the compilation of some of its code.
   bool CompileIsMeasured = true;
-  /// False if it has no probe and no sample, so its times of 0 mean nothing.
-  bool TimeIsMeasured = true;
   Measures Measured;
 };
 

@@ -99,11 +99,19 @@ void TreeMerger::addCalls(Branch &B, const PlacedNode &Callee,
   if (hasTrait(Kind, RoleInfo::Uncounted))
     B.CallsAreComplete = false;
   if (Kind == Role::Loop) {
-    // Only the body's own probe can tell how often the loop called it.
-    if (!Signatures.getSubjects()[Signature].Skipped.empty())
-      B.CallsAreComplete = false;
+    // The loop has either counted its calls of the body, or not seen them.
+    B.CallsAreComplete &= !Signatures.getSubjects()[Signature].HasUnseenCalls;
     return;
   }
+  if (Callee.IsUnprobed || Callee.Source->Extras->SmallCalls) {
+    B.Calls += Callee.Source->Extras->SmallCalls;
+    B.CallsAreComplete &=
+        B.Calls && !Signatures.getSubjects()[Signature].HasUnseenCalls;
+  }
+  // A loop that is still running has its count in a register.
+  if (Callee.Source->Extras->IsBrief &&
+      P.Processes[getFunction(Callee).Process].HasOpenCalls)
+    B.CallsAreComplete = false;
   if (Kind == Role::Entry)
     B.Costs +=
         {.EntryCalls = Callee.Source->Calls,
@@ -165,9 +173,8 @@ void TreeMerger::add(const PlacedNode &N) {
   if (N.IsFunction && hasTrait(getFunction(N).Kind, RoleInfo::Imported) &&
       !getFunction(N).Skipped.empty())
     B.CallsAreComplete = false;
-  if (N.IsUnprobed)
-    B.CallsAreComplete = false;
-  else if (N.IsFunction)
+  B.TimeIsMeasured |= N.SelfNs || !N.Source->Extras->SmallCalls;
+  if (N.IsFunction)
     addCalls(B, N, Caller);
   if (N.IsSampled || N.IsScaled)
     markEstimated(Caller, *Own, {N.IsSampled, N.IsScaled});

@@ -59,6 +59,8 @@ struct Figures {
   Sparse<Estimation> OfSelf;
   /// False if there may have been more calls.
   bool CallsAreComplete = true;
+  /// False if all of its time is in its callers.
+  bool TimeIsMeasured = false;
 };
 
 struct Branch : Figures {

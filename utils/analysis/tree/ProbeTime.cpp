@@ -25,8 +25,10 @@ uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N,
   else if (&T.Nodes[N.Target] != &N &&
            TargetSelfNs < multiplyToNs(N.Calls, 2 * Costs.RecursivePs))
     CountedPs = Costs.RecursivePs;
+  uint64_t Others = N.TimedCalls + N.Extras->TalliedCalls;
   return multiplyToNs(N.TimedCalls, Costs.TimedPs) +
-         multiplyToNs(N.Calls - std::min(N.Calls, N.TimedCalls), CountedPs);
+         multiplyToNs(N.Extras->TalliedCalls, Costs.TalliedPs) +
+         multiplyToNs(N.Calls - std::min(N.Calls, Others), CountedPs);
 }
 
 uint64_t estimateOverheadNs(const Profile &P, const Block &B) {

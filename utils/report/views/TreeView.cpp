@@ -31,8 +31,8 @@ Table makeTreeTable(Analysis &A, Grouping By, std::optional<size_t> Top) {
 
   Table T{.Fields = {"path", "name", "signature"}, .DefaultSort = "total_ns"};
   addFigureColumns(T, WholeNs);
-  T.Fields.insert(T.Fields.end(),
-                  {"open", "file", "line", "shapes", "origins"});
+  T.Fields.insert(T.Fields.end(), {"open", "file", "line", "shapes", "origins",
+                                   "time_measured"});
   T.Layout.push_back(
       {"", TextColumn::Left,
        [](const RowView &R) { return R.getFlag("open") ? "open" : ""; },
@@ -61,7 +61,7 @@ Table makeTreeTable(Analysis &A, Grouping By, std::optional<size_t> Top) {
     addFigureCells(R, B);
     R.Cells.insert(R.Cells.end(),
                    {B.IsOpen, orNull(S.File), orNull(S.Line), orNull(S.Shapes),
-                    orNull(describeOrigins(S))});
+                    orNull(describeOrigins(S)), B.TimeIsMeasured});
   }
   return T;
 }

@@ -14,7 +14,7 @@ from numba.core.codegen import JITCPUCodegen
 from jitscope._ffi import bridge, runtime
 from jitscope._ffi.messages import message
 from jitscope._hosts.numba import cache_reasons, compilations, contents, naming
-from jitscope._hosts.numba.lines import explain
+from jitscope._hosts.numba.lines import explain, objects
 from jitscope._hosts.numba.linking import variant_tag
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, signals
@@ -116,6 +116,7 @@ def load(original: Original, cache: Any, sig: Any, target_context: Any) -> Any:
     if data is not None and file.contents is not None:
         contents.attach(_library_of(data), file.contents)
         file.contents.declare()
+        objects.map_brief_calls(_library_of(data))
         explain.explain_if_in_child(_library_of(data))
     if failure:
         # A damaged index would make every later save fail too.

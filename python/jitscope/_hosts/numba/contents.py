@@ -35,18 +35,32 @@ class Contents:
     skipped: list[Function] = field(default_factory=list)
     #: Callees that it reaches without a wrapper, and that are skipped or may be.
     direct_callees: set[Function] = field(default_factory=set)
+    #: Small callees that it counts. If it is small itself, its own callers have to do that.
+    counted: set[Function] = field(default_factory=set)
+    #: It calls a function of the user's that has a probe, and whose calls may be brief.
+    has_probed_callees: bool = False
     #: The functions whose lines it holds.
     sources: set[Source] = field(default_factory=set)
     #: For --explain, the optimised IR that its machine code was made from.
     bitcode: bytes = b""
 
-    def add_callee(self, callee: "Contents", through_wrapper: bool = False) -> None:
+    def add_callee(
+        self, callee: "Contents", through_wrapper: bool = False, is_counted: bool = False
+    ) -> None:
         self.variants |= callee.variants
         self.sources |= callee.sources
         self.has_probes |= callee.has_probes
         self.direct_callees |= callee.direct_callees
+        self.counted |= callee.counted
+        self.has_probed_callees |= callee.has_probed_callees or bool(
+            callee.body and not callee.skipped
+        )
+        if callee.is_small() and not is_counted:
+            self.direct_callees |= callee.counted
         if through_wrapper:
             self.skipped += callee.skipped
+        elif is_counted:
+            self.counted.update(callee.skipped)
         else:
             self.direct_callees.update(callee.skipped)
 
@@ -54,7 +68,7 @@ class Contents:
         return any(site.skipped == SMALL for site in self.skipped)
 
     def declare(self) -> None:
-        for function in self.skipped:
+        for function in (*self.skipped, *self.counted):
             runtime.declare(function, called_directly=False)
         for function in self.direct_callees:
             runtime.declare(function, called_directly=True)

@@ -12,11 +12,23 @@ from jitscope._ffi import bridge
 from jitscope._ffi.errors import Error
 from jitscope._ffi.function import ENTRY, INTERNAL, LOOP, Function
 from jitscope._ffi.messages import message
-from jitscope._hosts.numba import compilations, contents, helpers, linking, naming
+from jitscope._hosts.numba import compilations, contents, helpers, linking, naming, sums
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, settings, signals
 
 _CHEAP_SYMBOLS = ("NRT_incref", "NRT_decref")
+
+# What short functions often call, and LLVM knows nothing of.
+_LEAVES = (
+    "NRT_MemInfo_call_dtor",
+    "numba_get_np_random_state",
+    "numba_get_py_random_state",
+    "numba_rnd_shuffle",
+    *("numba_list_append", "numba_list_base_ptr", "numba_list_getitem", "numba_list_length"),
+    *("numba_list_setitem", "numba_list_size_address", "numba_list_delitem"),
+    *("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "hypot"),
+    *("exp", "expm1", "log", "log1p", "pow", "erf", "erfc", "numba_lgamma", "numba_gamma"),
+)
 
 # Numba's code calls PyGILState_Ensure through the last of these.
 _GIL_TAKERS = ("PyEval_RestoreThread", "PyGILState_Ensure", "numba_gil_ensure")
@@ -90,7 +102,7 @@ def note_address_taken(original: Original, dispatcher: Any, sig: Any) -> Any:
     result = original(dispatcher, sig)
     known = contents.get(result.library)
     if known.skipped:
-        known.direct_callees.update(known.skipped)
+        known.direct_callees.update(known.skipped, known.counted)
         known.skipped = []
         known.declare()
     return result
@@ -99,20 +111,37 @@ def note_address_taken(original: Original, dispatcher: Any, sig: Any) -> Any:
 def optimise_and_instrument(original: Original, library: Any) -> None:
     options = active.options
     known = contents.edit(library)
-    if known.body and known.is_recursive and options is not None:
-        # If this fails, the attempt below will too, and will say why.
-        with compilations.phase("instrument"), signals.held(), suppress(Error, RuntimeError):
-            _probe_early(library, known.body, options)
-    with compilations.phase("optimise"):
-        original(library)
+    offered = [] if options is None else _find_probe_sites(library)
+    # An @overload can put the user's code behind what looks like arithmetic.
+    if any(c.body and not c.is_small() for c in map(contents.get, library._linking_libraries)):
+        known.size = None
+
+    def optimise() -> None:
+        if known.body and known.is_recursive and options is not None:
+            # If this fails, the attempt below will too, and will say why.
+            with compilations.phase("instrument"), signals.held(), suppress(Error, RuntimeError):
+                _probe_early(library, known.body, options)
+        with compilations.phase("optimise"):
+            original(library)
+
+    def instrument(module: bridge.Module) -> None:
+        _instrument(module, library, _keep_defined(library, offered), options or "")
+
+    counted: set[str] = set()
+    # Nothing judges the size of Numba's own functions, and one may belong in a vectorised loop.
+    if options is not None and (known.body or ((offered or known.sources) and not known.stub)):
+        counted = sums.Summing(library, optimise, instrument).optimise()
+    else:
+        optimise()
 
     known.variants.add(options)
-    offered = [] if options is None else _find_probe_sites(library)
+    offered = _keep_defined(library, offered)
     for callee in map(contents.get, library._linking_libraries):
-        known.add_callee(callee, through_wrapper=bool(known.stub and offered))
-        # An @overload can put the user's code behind what looks like arithmetic.
-        if callee.body and not callee.is_small():
-            known.size = None
+        known.add_callee(
+            callee,
+            through_wrapper=bool(known.stub and offered),
+            is_counted=bool(callee.body and callee.body.symbol in counted),
+        )
 
     if offered or known.has_probes or known.sources:
         with compilations.phase("instrument"), signals.held():
@@ -152,7 +181,11 @@ def _find_probe_sites(library: Any) -> list[Function]:
             for kernel in kernels
             for prefix in ("__ufunc__.", "__gufunc__.")
         ]
-    return [site for site in candidates if _defines(library, site.symbol)]
+    return _keep_defined(library, candidates)
+
+
+def _keep_defined(library: Any, sites: list[Function]) -> list[Function]:
+    return [site for site in sites if _defines(library, site.symbol)]
 
 
 def _defines(library: Any, symbol: str) -> bool:
@@ -174,6 +207,8 @@ def _instrument(module: bridge.Module, library: Any, offered: list[Function], op
         module.set_attribute(known.body.symbol, "jitscope-size", str(known.size))
     for symbol in _CHEAP_SYMBOLS:
         module.set_attribute(symbol, "jitscope-cheap")
+    for symbol in _LEAVES:
+        module.set_attribute(symbol, "jitscope-leaf")
     for symbol in _GIL_TAKERS:
         module.set_attribute(symbol, "jitscope-takes-gil")
     for symbol, position in _ALLOCATORS.items() if settings.has(options, "allocations") else ():
@@ -200,6 +235,7 @@ def _rewrite(library: Any, offered: list[Function], options: str) -> list[Functi
     """Instrument and lower the library, and return the functions that the pass skipped."""
     with bridge.open_module() as module:
         _instrument(module, library, offered, options)
+        module.settle_sums()
         decided = [site._replace(skipped=module.skip_reason(site.symbol)) for site in offered]
         unlowered = module.write()
         if contents.get(library).sources:

@@ -8,7 +8,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from jitscope._ffi import bridge, runtime
 from jitscope._ffi.errors import Error
 from jitscope._ffi.messages import message
-from jitscope._hosts.numba import compilations, targets
+from jitscope._hosts.numba import compilations, contents, targets
 from jitscope._hosts.numba.lines import explain, perf
 from jitscope._hosts.numba.original import Original
 from jitscope._run import active, settings, signals
@@ -18,12 +18,12 @@ from jitscope._run import active, settings, signals
 class _Object:
     library: Any
     machine_code: bytes
-    #: The options that its tables were last handed over for.
+    #: The options that its tables were last handed over for, if they were.
     mapped_for: tuple[bool, ...] = ()
 
 
-#: A later profile in this process may want the lines that this one does not.
-_objects: list[_Object] = []
+#: By the library's id. A later profile in this process may want lines that this one does not.
+_objects: dict[int, _Object] = {}
 
 
 def load_and_map(original: Original, library: Any) -> None:
@@ -33,20 +33,34 @@ def load_and_map(original: Original, library: Any) -> None:
     machine_code = _load(original, library)
     is_for_perf = settings.has(active.chosen_options, "perf")
     if machine_code and (is_for_perf or b".debug_line\0" in machine_code):
-        _objects.append(loaded := _Object(library, machine_code))
-        _map(loaded)
+        loaded = _objects[id(library)] = _Object(library, machine_code)
+        _map_if_asked(loaded)
+    map_brief_calls(library)
+
+
+def map_brief_calls(library: Any) -> None:
+    """The program counter times those, which takes the tables of the caller and the callees."""
+    if contents.get(library).has_probed_callees:
+        for each in (library, *contents.list_linked(library)):
+            if (loaded := _objects.get(id(each))) and not loaded.mapped_for:
+                _map(loaded)
 
 
 def map_earlier() -> None:
     with global_compiler_lock:
-        for each in _objects:
-            _map(each)
+        for each in _objects.values():
+            _map_if_asked(each)
+
+
+def _map_if_asked(loaded: _Object) -> None:
+    if settings.has(active.chosen_options, "lines"):
+        _map(loaded)
 
 
 def _map(loaded: _Object) -> None:
     wanted = tuple(settings.has(active.chosen_options, o) for o in ("lines", "explain", "perf"))
-    has_lines, is_explained, is_for_perf = wanted
-    if not has_lines or loaded.mapped_for == wanted:
+    _, is_explained, is_for_perf = wanted
+    if loaded.mapped_for == wanted:
         return
     library, loaded.mapped_for = loaded.library, wanted
     with compilations.phase("instrument"), signals.held():

@@ -1,7 +1,7 @@
 //===- Attributes.h - Function attributes that the pass knows ---*- C++ -*-===//
 
-#ifndef JITSCOPE_INSTRUMENT_ATTRIBUTES_H
-#define JITSCOPE_INSTRUMENT_ATTRIBUTES_H
+#ifndef JITSCOPE_SUPPORT_ATTRIBUTES_H
+#define JITSCOPE_SUPPORT_ATTRIBUTES_H
 
 #include "llvm/ADT/StringRef.h"
 
@@ -18,6 +18,8 @@ inline constexpr llvm::StringLiteral Wrapper = "jitscope-wrapper";
 inline constexpr llvm::StringLiteral Probe = "jitscope-probe";
 /// Calling this function does not make the caller big.
 inline constexpr llvm::StringLiteral Cheap = "jitscope-cheap";
+/// This function runs no code that has probes.
+inline constexpr llvm::StringLiteral Leaf = "jitscope-leaf";
 /// The function's size in instructions, from a front end that knows its loops
 /// and calls to be short. The function is small if either size says so.
 inline constexpr llvm::StringLiteral Size = "jitscope-size";

@@ -1,0 +1,74 @@
+//===- BriefCalls.cpp - Dividing time by the program counter --------------===//
+
+#include "runtime/snapshot/BriefCalls.h"
+
+#include <cmath>
+#include <ranges>
+
+namespace jitscope::runtime {
+
+namespace {
+struct Member {
+  SampleTotal BySampler;
+  SampleTotal ByCode;
+};
+/// By the index of the node.
+using Family = std::map<uint32_t, Member>;
+} // namespace
+
+static void divide(const Family &Members, uint32_t Owner, SampleTotals &Out) {
+  SampleTotal Whole, ByCode;
+  for (const Member &Each : std::views::values(Members)) {
+    Whole += Each.BySampler;
+    ByCode += Each.ByCode;
+  }
+  // The program counter is not sampled in a sleep, or before a node is brief.
+  // What it misses by more than chance stays where the sampler saw it.
+  double Chance = 1 + (2 / std::sqrt(double(ByCode.Count) + 1));
+  double SeenNs =
+      std::min(double(Whole.WeightNs), Chance * double(ByCode.WeightNs));
+  double MissedNs = double(Whole.WeightNs) - SeenNs;
+  auto GetSeenNs = [&](const Member &Each) {
+    return SeenNs * double(Each.ByCode.WeightNs) /
+           std::max(double(ByCode.WeightNs), 1.0);
+  };
+  auto GetExcessNs = [&](const Member &Each) {
+    return std::max(double(Each.BySampler.WeightNs) - GetSeenNs(Each), 0.0);
+  };
+  double ExcessNs = 1;
+  for (const Member &Each : std::views::values(Members))
+    ExcessNs += GetExcessNs(Each);
+
+  for (const auto &[Node, Each] : Members) {
+    double KeptNs = MissedNs * GetExcessNs(Each) / ExcessNs;
+    SampleTotal Divided{KeptNs > GetSeenNs(Each) ? Each.BySampler.Count
+                                                 : Each.ByCode.Count,
+                        uint64_t(GetSeenNs(Each) + KeptNs)};
+    if (Divided.WeightNs)
+      Out[{Owner, Node}] = Divided;
+    else
+      Out.erase({Owner, Node});
+  }
+}
+
+void timeBriefCalls(ThreadSnapshot &Snapshot) {
+  if (Snapshot.CodeSamples.empty())
+    return;
+  // By the indices of the owner and the family's head.
+  std::map<std::pair<uint32_t, uint32_t>, Family> Families;
+  auto FindMember = [&](uint32_t Owner, uint32_t Node) -> Member & {
+    uint32_t Head = Node;
+    while (Head != Owner && Snapshot.Nodes[Head].IsBrief)
+      Head = Snapshot.Nodes[Head].Parent.value_or(Owner);
+    return Families[{Owner, Head}][Node];
+  };
+  for (const auto &[Where, Total] : Snapshot.Samples)
+    FindMember(Where.first, Where.second).BySampler = Total;
+  for (const auto &[Where, Total] : Snapshot.CodeSamples)
+    FindMember(Where.first, Where.second).ByCode = Total;
+  for (const auto &[Where, Members] : Families)
+    if (Members.size() > 1)
+      divide(Members, Where.first, Snapshot.Samples);
+}
+
+} // namespace jitscope::runtime
