@@ -141,10 +141,14 @@ typedef struct jitscope_node {
   /** What __jitscope_counters last returned here, and for which id. */
   uint64_t blocks_id;
   uint64_t *counters;
-  /** Its own id, once an entry from this node to itself may just add 1 here. */
+} jitscope_node;
+
+/** This comes straight after each node in memory. While its id is that of the
+ *  node's function, an entry from the node to itself may just add 1 here. */
+typedef struct jitscope_recursion {
   uint64_t recursive_id;
   uint64_t recursive_calls;
-} jitscope_node;
+} jitscope_recursion;
 
 /** Undoes an entry. It is the caller's node, which exit stores back in the
  *  slot, unless JITSCOPE_TOKEN_TIMED is set: then the runtime must see it. */

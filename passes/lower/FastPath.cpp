@@ -18,6 +18,13 @@ namespace jitscope {
 
 static constexpr Align WordAlign = Align::Constant<8>();
 
+bool callsItself(const Function &F) {
+  return any_of(F.users(), [&](const User *U) {
+    const auto *Call = dyn_cast<CallBase>(U);
+    return Call && Call->getFunction() == &F;
+  });
+}
+
 Value *FastPathBuilder::getField(Value *Base, size_t Offset) {
   return Offset ? CreateConstInBoundsGEP1_64(getInt8Ty(), Base, Offset) : Base;
 }
@@ -62,8 +69,10 @@ Value *FastPathBuilder::getSlot() {
   LoadInst *Offset =
       load(getInt64Ty(),
            M.getOrInsertGlobal("__jitscope_slot_offset", getInt64Ty()));
-  Offset->setMetadata(LLVMContext::MD_invariant_load,
-                      MDNode::get(getContext(), {}));
+  // Kept for the exit, it would take room in every frame of a deep recursion.
+  if (!callsItself(*GetInsertBlock()->getParent()))
+    Offset->setMetadata(LLVMContext::MD_invariant_load,
+                        MDNode::get(getContext(), {}));
   return CreatePtrAdd(
       CreateIntrinsic(getPtrTy(), Intrinsic::thread_pointer, {}), Offset,
       "jitscope.slot");

@@ -46,6 +46,8 @@ private:
   llvm::Value *getSlot();
 };
 
+bool callsItself(const llvm::Function &F);
+
 /// Call this before splitting the entry block. The allocas after the split
 /// would turn into dynamic ones, and llvm.localescape is valid only there.
 void hoistFrameLayout(llvm::Function &F);

@@ -43,6 +43,11 @@ static bool isBody(Value &Descriptor) {
   return Role && Role->equalsInt(JITSCOPE_ROLE_BODY);
 }
 
+/// A tally would cost a recursive function more than it saves.
+static bool isOwn(const Value &Descriptor, const InlinedCalls &Found) {
+  return Found.OwnEntry && Found.OwnEntry->getArgOperand(0) == &Descriptor;
+}
+
 /// Moves \p Open past \p Call. Returns false if there is no telling where to.
 bool InlinedCallFinder::visit(CallBase &Call, unsigned &Open,
                               InlinedCalls &Found) {
@@ -69,6 +74,7 @@ bool InlinedCallFinder::visit(CallBase &Call, unsigned &Open,
     if (IsNew)
       Found.Calls.push_back({.Descriptor = Descriptor,
                              .Caller = Open,
+                             .IsLeaf = !isOwn(*Descriptor, Found),
                              .IsUnplaced = !isBody(*Descriptor)});
     Open = Index->second;
     Found.Calls[Open].Entries.push_back(&ProbeCall);

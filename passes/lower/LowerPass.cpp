@@ -52,26 +52,21 @@ static void replace(CallInst &Call, PHINode *Result) {
   Call.replaceAllUsesWith(Result);
 }
 
-static bool callsItself(const Function &F) {
-  return any_of(F.users(), [&](const User *U) {
-    const auto *Call = dyn_cast<CallBase>(U);
-    return Call && Call->getFunction() == &F;
-  });
-}
-
 /// A recursive call stays in its node, and needs no look-up. This leaves
 /// \p Enter for the other calls.
 static void countIfRecursive(CallInst &Enter) {
   FastPathBuilder Builder(&Enter);
   Value *Current = Builder.getCurrentNode();
   Value *OwnId = Builder.load(Builder.getInt64Ty(), Current,
-                              offsetof(jitscope_node, recursive_id));
+                              sizeof(jitscope_node) +
+                                  offsetof(jitscope_recursion, recursive_id));
   FastPathBuilder::Arms Ends = Builder.branchToFastIf(
       Builder.CreateICmpEQ(OwnId, Builder.getId(Enter.getArgOperand(0))));
   Builder.SetInsertPoint(Ends.FastEnd);
-  Builder.increase(
-      Builder.getField(Current, offsetof(jitscope_node, recursive_calls)),
-      Builder.getInt64(1));
+  Builder.increase(Builder.getField(Current, sizeof(jitscope_node) +
+                                                 offsetof(jitscope_recursion,
+                                                          recursive_calls)),
+                   Builder.getInt64(1));
   FastPathBuilder::keepAsSlowArm(
       Enter, Ends, Builder.CreatePtrToInt(Current, Builder.getInt64Ty()));
 }
@@ -150,7 +145,6 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &) {
     Counting.insert(Count->getFunction());
   for (Function *F : Counting)
     promoteCounts(*F);
-  Changed.set_union(Counting);
 
   for (auto [Kind, Lower] : {std::pair(Probe::Enter, &lowerEnter),
                              std::pair(Probe::Exit, &lowerExit),
@@ -166,6 +160,7 @@ PreservedAnalyses LowerPass::run(Module &M, ModuleAnalysisManager &) {
     }
     eraseProbeIfUnused(M, Kind);
   }
+  Changed.set_union(Counting);
   if (Changed.empty())
     return PreservedAnalyses::all();
 

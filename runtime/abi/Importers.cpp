@@ -3,6 +3,7 @@
 #include "runtime/abi/host.h"
 #include "runtime/importers/xla/Program.h"
 #include "runtime/importers/xla/XlaImporter.h"
+#include "runtime/os/Clock.h"
 #include "runtime/process/OwnStack.h"
 #include "runtime/process/Process.h"
 #include "runtime/recording/Handle.h"
@@ -23,12 +24,13 @@ static Importer *findImporter(std::string_view Name) {
 
 int __jitscope_import(const char *Name, jitscope_recording *const *Recordings,
                       uint64_t RecordingCount, const char *Trace, uint64_t Size,
-                      uint64_t Found[3]) noexcept {
+                      uint64_t PausedAtNs, uint64_t Found[3]) noexcept {
   return guarded([&] {
     Importer *Reader = findImporter(Name);
     if (!Reader)
       return EINVAL;
     auto Added = std::make_shared<Import>(Reader->read({Trace, Size}));
+    Added->PauseNs = PausedAtNs ? now() - PausedAtNs : 0;
     for (jitscope_recording *Each : std::span(Recordings, RecordingCount))
       withRecording(Each, [&](Recording &R) { R.addImport(Added); });
     Found[0] = Added->Events;
@@ -38,13 +40,27 @@ int __jitscope_import(const char *Name, jitscope_recording *const *Recordings,
   });
 }
 
+/// Python's GIL guards these.
+static uint64_t ImportedCalls = 0;
+static pid_t OnlyCaller = 0;
+
 void __jitscope_note_imported_call(void *, void *, void *, void *) noexcept {
-  if (ActiveStackSource && !Locals.Unavailable)
-    guarded([] {
-      Thread &Self = Process::get().getThisThread();
+  if (Locals.Unavailable)
+    return;
+  guarded([] {
+    Thread &Self =
+        Locals.Recorded ? *Locals.Recorded : Process::get().getThisThread();
+    bool IsFirst = ImportedCalls++ == 0;
+    OnlyCaller = IsFirst || OnlyCaller == Self.LiveId ? Self.LiveId : 0;
+    if (ActiveStackSource)
       Self.TracedSites.note(Self.Clock.now(), findCachedFrame(Self));
-      return 0;
-    });
+    return 0;
+  });
+}
+
+void __jitscope_count_imported_calls(uint64_t Found[2]) noexcept {
+  Found[0] = ImportedCalls;
+  Found[1] = OnlyCaller;
 }
 
 int __jitscope_expect_imports(jitscope_recording *Active, const char *Reason,

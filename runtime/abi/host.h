@@ -145,15 +145,20 @@ JITSCOPE_API int __jitscope_forget_live_memory() noexcept;
 /// Has the importer of that name read \p Trace into each of the recordings.
 /// Fills \p Found with the numbers of events, calls and kernels. Only one
 /// thread may be in here at a time.
+/// \p PausedAtNs is when the program was held up for this, or 0.
 JITSCOPE_API int __jitscope_import(const char *Name,
                                    jitscope_recording *const *Recordings,
                                    uint64_t RecordingCount, const char *Trace,
-                                   uint64_t Size, uint64_t Found[3]) noexcept;
+                                   uint64_t Size, uint64_t PausedAtNs,
+                                   uint64_t Found[3]) noexcept;
 
 /// This is CallSites::noteImportedCall. It ignores its arguments, which are
 /// those that JAX gives to a hook.
 JITSCOPE_API void __jitscope_note_imported_call(void *, void *, void *,
                                                 void *) noexcept;
+/// How many it has noted, and the system's id of their thread, or 0 for
+/// several.
+JITSCOPE_API void __jitscope_count_imported_calls(uint64_t Found[2]) noexcept;
 
 /// These are Recording::expectImports and markImportsIncomplete.
 JITSCOPE_API int __jitscope_expect_imports(jitscope_recording *Active,

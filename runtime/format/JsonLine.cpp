@@ -4,6 +4,7 @@
 #include "schema/Message.h"
 
 #include <bit>
+#include <charconv>
 
 namespace jitscope::runtime {
 
@@ -78,11 +79,15 @@ JsonLine &JsonLine::numbers(std::string_view Key,
                             std::span<const uint64_t> Values) {
   appendKey(Key);
   Out += '[';
+  constexpr size_t MaxDigits = 20;
+  size_t Start = Out.size();
+  Out.resize(Start + (Values.size() * (MaxDigits + 1)));
+  char *End = &Out[Start];
   for (uint64_t Value : Values) {
-    if (Out.back() != '[')
-      Out += ',';
-    Out += std::to_string(Value);
+    End = std::to_chars(End, End + MaxDigits, Value).ptr;
+    *End++ = ',';
   }
+  Out.resize(End - Out.data() - !Values.empty());
   Out += ']';
   return *this;
 }

@@ -3,6 +3,7 @@
 #include "runtime/format/ProfileWriter.h"
 #include "runtime/format/JsonLine.h"
 #include "runtime/format/LineWriter.h"
+#include "runtime/format/NodeRecords.h"
 #include "runtime/format/SpanRecords.h"
 #include "runtime/format/StackRecords.h"
 #include "runtime/os/System.h"
@@ -53,7 +54,6 @@ static void writeProcess(std::string &Out, const ProcessSnapshot &Snapshot) {
       .number(field::RecursivePs, Snapshot.Costs.Recursive)
       .number(field::UnloweredPs, Snapshot.Costs.Unlowered)
       .number(field::TimedPs, Snapshot.Costs.Timed)
-      .number(field::TalliedPs, Snapshot.Costs.Tallied)
       .number(field::BlockPs, Snapshot.Costs.Block)
       .optionalText(field::Incomplete, getName(Snapshot.EndedBy))
       .optionalNumber(field::TimelineBytes, Snapshot.TimelineBytes)
@@ -128,35 +128,6 @@ static void writeBlocks(std::string &Out, const ProcessSnapshot &Snapshot,
   }
 }
 
-static void writeNode(std::string &Out, size_t Id, const NodeSnapshot &N,
-                      bool IsOpen) {
-  JsonLine Line = beginRecord(Out, record::Node);
-  Line.number(field::Id, Id);
-  if (N.Parent)
-    Line.number(field::Parent, *N.Parent)
-        .number(field::Function, N.Function)
-        .number(field::Calls, N.Calls)
-        .number(field::TimedCalls, N.TimedCalls);
-  if (N.Target != Id)
-    Line.number(field::FoldsInto, N.Target);
-  addFrame(Line, N.Site);
-  Line.optionalNumber(field::ExactNs, N.ExactNs)
-      .optionalNumber(field::SharedNs, N.SharedNs)
-      .optionalNumber(field::Launcher, N.Launcher)
-      .optionalNumber(field::Serves, N.Serves)
-      .flag(field::Estimated, N.IsEstimated)
-      .flag(field::Brief, N.IsBrief)
-      .flag(field::Open, IsOpen);
-  constexpr std::string_view ExtraNames[Extra::Count] = {
-      field::DispatchNs, field::Allocations,  field::AllocatedBytes,
-      field::WorkNs,     field::BusiestNs,    field::ImbalanceNs,
-      field::LentNs,     field::SuspendedNs,  field::LiveBytes,
-      field::LiveCalls,  field::TalliedCalls, field::SmallCalls};
-  for (size_t I = 0; I < Extra::Count; ++I)
-    Line.optionalNumber(ExtraNames[I], N.Extras[I]);
-  Line.end();
-}
-
 static void writePhases(JsonLine &Line, std::string_view Key,
                         const std::vector<Compilation::Phase> &Phases) {
   Line.beginObject(Key);
@@ -213,8 +184,7 @@ static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
       .optionalNumber(field::OverflowCalls, T.OverflowCalls)
       .optionalNumber(field::OverlapNs, T.OverlapNs)
       .end();
-  for (size_t I = 0; I < T.Nodes.size(); ++I)
-    writeNode(Out, I, T.Nodes[I], T.OpenNode == I);
+  writeNodes(Out, T);
   for (const auto &[Where, Total] : T.Samples)
     beginRecord(Out, record::Sample)
         .number(field::Owner, Where.first)
@@ -236,7 +206,7 @@ static void writeThread(std::string &Out, const ThreadSnapshot &T, bool IsMain,
 }
 
 std::string formatProfile(const ProcessSnapshot &Snapshot) {
-  constexpr size_t BytesPerNode = 128;
+  constexpr size_t BytesPerNode = 32;
   size_t Bytes = 0;
   for (const ThreadSnapshot &T : Snapshot.Threads)
     Bytes += (T.Nodes.size() * BytesPerNode) + (T.Spans.size() * sizeof(Span));

@@ -29,8 +29,8 @@ void StackNamer::classify(Code &New) const {
       (New.IsOwn && F.Name == "count_as_import"))
     New.How = Code::Imports;
   // The interpreter makes up a function without lines for some calls.
-  else if (IsOfImporting || IsOfLaunching || IsOfWrapping || New.IsOwn ||
-           F.Line == 0)
+  else if (IsOfImporting || IsOfLaunching || IsOfWrapping ||
+           (New.IsOwn && F.Name != "count_as_own") || F.Line == 0)
     New.How = Code::Hidden;
   else if (IsLibrary && F.Name.ends_with("_bootstrap") &&
            F.File.ends_with("/process.py"))

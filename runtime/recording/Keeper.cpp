@@ -9,6 +9,7 @@
 #include "runtime/process/Process.h"
 #include "runtime/recording/CompileStatus.h"
 
+#include <algorithm>
 #include <thread>
 #include <unistd.h>
 #include <utility>
@@ -70,6 +71,13 @@ static bool shouldEnd() {
   return true;
 }
 
+/// Saving should take 1% of a core, and a kill should lose under five seconds.
+/// For a huge profile the first gives way, up to 10%, and then the second.
+static uint64_t chooseIntervalNs(uint64_t SavingNs) {
+  return std::max(std::clamp(100 * SavingNs, 3 * Second, 9 * Second / 2),
+                  10 * SavingNs);
+}
+
 static void keepSaving() {
   Locals.Unavailable = true;
   Shared.ThreadId = getThreadId();
@@ -88,8 +96,7 @@ static void keepSaving() {
       Shared.Asked = Cause();
     } else if (Kept && StartNs >= Shared.NextCheckpointNs) {
       save(*Kept, Ending::Checkpoint);
-      Shared.NextCheckpointNs =
-          StartNs + std::max(3 * Second, 10 * (now() - StartNs));
+      Shared.NextCheckpointNs = StartNs + chooseIntervalNs(now() - StartNs);
     } else if (MayShowStatus) {
       updateCompileStatus();
       Shared.Wake.waitUntil(

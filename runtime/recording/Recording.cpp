@@ -79,6 +79,8 @@ void Recording::keepTimeline(uint64_t Bytes) {
 void Recording::addImport(std::shared_ptr<const Import> Added) {
   std::scoped_lock Lock(Process::get().Mutex);
   Imports.push_back(std::move(Added));
+  if (!TimelineStartNs)
+    Imports = {std::make_shared<Import>(sumImports(Imports))};
 }
 
 void Recording::expectImports(std::string Reason, std::string Warning) {

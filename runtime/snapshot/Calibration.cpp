@@ -80,14 +80,6 @@ ProbeCosts measureProbeCosts() {
       increase(Counts[I]);
   };
   Costs.Block = measurePs(Few, CountAll) / Blocks;
-  std::ranges::fill(Counters, JITSCOPE_TALLY_ON);
-  auto TallyAll = [Counts = Counters.data()] {
-#pragma GCC unroll 32
-    for (size_t I = 0; I < Blocks; ++I)
-      if (observe(Counts[I]) & JITSCOPE_TALLY_ON) [[likely]]
-        increase(Counts[I]);
-  };
-  Costs.Tallied = measurePs(Few, TallyAll) / Blocks;
   return Costs;
 }
 

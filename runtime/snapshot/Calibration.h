@@ -17,7 +17,6 @@ struct ProbeCosts {
   uint64_t Unlowered = 0;
   uint64_t Timed = 0;
   uint64_t Block = 0;
-  uint64_t Tallied = 0;
 };
 
 /// Runs the probes' logic on a tree of its own, for about 0.2 ms.

@@ -48,7 +48,13 @@ struct Import {
   uint64_t Kernels = 0;
   /// What the other tool takes to record one.
   uint64_t EventNs = 0;
+  /// How long the program was held up to read the trace.
+  uint64_t PauseNs = 0;
 };
+
+/// Sums the figures of equal nodes, so that many traces take no more room than
+/// one. It leaves out the spans.
+Import sumImports(std::span<const std::shared_ptr<const Import>> Imports);
 
 /// \p Snapshot must be later than \p Added, and still have the threads' own
 /// numbers for their nodes. The importer has checked every index.

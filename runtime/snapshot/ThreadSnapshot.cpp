@@ -16,8 +16,6 @@ static NodeSnapshot copyNode(const Node &Source) {
       observe(Source.WasCounted) ? observe(Source.calls) : TimedCalls;
   if (Source.Parent && Source.target == Source.Parent)
     Calls += observe(Source.Parent->recursive_calls);
-  Extra::Figures Extras;
-  std::ranges::transform(Source.Extras, Extras.begin(), observe<uint64_t>);
   return {.Parent = Source.Parent ? std::optional(Source.Parent->Index)
                                   : std::nullopt,
           .Target = Source.getTarget().Index,
@@ -28,7 +26,6 @@ static NodeSnapshot copyNode(const Node &Source) {
           .SharedNs = observe(Source.SharedNs),
           .Launcher = Source.Launcher,
           .Serves = Source.Serves,
-          .Extras = Extras,
           .IsBrief = Source.IsBrief,
           .Site = Source.Site};
 }
@@ -46,10 +43,11 @@ static void addTally(const Tally &Source, ThreadSnapshot &Copy) {
         Copy.OverflowCalls += Calls;
         continue;
       }
-      NodeSnapshot &Callee = Copy.Nodes[Row.Callee->Index];
+      uint32_t Callee = Row.Callee->Index;
       bool IsSmall = Row.kind == JITSCOPE_ROW_SMALL;
-      Callee.Extras[IsSmall ? Extra::SmallCalls : Extra::TalliedCalls] += Calls;
-      Callee.Calls += IsSmall ? 0 : Calls;
+      Copy.Extras[Callee][IsSmall ? Extra::SmallCalls : Extra::TalliedCalls] +=
+          Calls;
+      Copy.Nodes[Callee].Calls += IsSmall ? 0 : Calls;
     }
   }
 }
@@ -72,8 +70,12 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
                       .Dropped = Source.Spans.getDropped(),
                       .OverflowCalls = observe(Source.OverflowCalls)};
   Copy.Nodes.reserve(Source.Tree.getNodes().size());
-  for (const Node &N : Source.Tree.getNodes())
+  for (const Node &N : Source.Tree.getNodes()) {
     Copy.Nodes.push_back(copyNode(N));
+    for (size_t I = 0; I < Extra::Count; ++I)
+      if (uint64_t Figure = observe(N.Extras[I]))
+        Copy.Extras[N.Index][I] = Figure;
+  }
 
   for (const auto &[Id, Counters] : Source.Blocks)
     std::ranges::transform(Counters, std::back_inserter(Copy.Blocks[Id]),
@@ -88,9 +90,9 @@ ThreadSnapshot ThreadSnapshot::take(const Thread &Source, uint64_t Now) {
     ChargedNs = std::max(ChargedNs, Open->ChargedNs);
   }
   for (const auto &[Id, Wait] : Source.TakingTurns.getWaits()) {
-    NodeSnapshot &Region = Copy.Nodes[Wait.Region->Index];
-    Region.ExactNs += minusOrZero(Now, Wait.SinceNs);
-    Region.Extras[Extra::SuspendedNs] += minusOrZero(Now, Wait.SinceNs);
+    uint64_t WaitedNs = minusOrZero(Now, Wait.SinceNs);
+    Copy.Nodes[Wait.Region->Index].ExactNs += WaitedNs;
+    Copy.Extras[Wait.Region->Index][Extra::SuspendedNs] += WaitedNs;
   }
   return Copy;
 }
@@ -102,9 +104,9 @@ void ThreadSnapshot::subtract(const ThreadSnapshot &Earlier) {
       Nodes[I].*Figure =
           minusOrZero(Nodes[I].*Figure, Earlier.Nodes[I].*Figure);
 
-  for (size_t I = 0; I < Earlier.Nodes.size(); ++I)
-    std::ranges::transform(Nodes[I].Extras, Earlier.Nodes[I].Extras,
-                           Nodes[I].Extras.begin(), minusOrZero);
+  for (const auto &[Node, Old] : Earlier.Extras)
+    std::ranges::transform(Extras[Node], Old, Extras[Node].begin(),
+                           minusOrZero);
 
   subtractSamples(Samples, Earlier.Samples);
   subtractSamples(CodeSamples, Earlier.CodeSamples);
@@ -139,6 +141,9 @@ static std::vector<bool> findActiveNodes(const ThreadSnapshot &Snapshot) {
   for (const Compilation &C : Snapshot.Compilations)
     if (C.Region)
       Active[*C.Region] = true;
+  for (const auto &[Node, Figures] : Snapshot.Extras)
+    if (Figures[Extra::SmallCalls])
+      Active[Node] = true;
   if (Snapshot.OpenNode)
     Active[*Snapshot.OpenNode] = true;
   for (const Span &S : Snapshot.Spans)
@@ -146,8 +151,8 @@ static std::vector<bool> findActiveNodes(const ThreadSnapshot &Snapshot) {
       Active[S.Subject] = true;
   for (size_t I = Snapshot.Nodes.size(); I-- > 0;) {
     const NodeSnapshot &N = Snapshot.Nodes[I];
-    if ((N.Parent || N.Serves) && (Active[I] || N.Calls || N.ExactNs ||
-                                   N.SharedNs || N.Extras[Extra::SmallCalls]))
+    if ((N.Parent || N.Serves) &&
+        (Active[I] || N.Calls || N.ExactNs || N.SharedNs))
       Active[I] = Active[N.Parent.value_or(I)] = true;
   }
   return Active;
@@ -173,6 +178,9 @@ void ThreadSnapshot::dropIdleNodes() {
     if (!(S.Flags & Span::IsActivity))
       S.Subject = NewIndex[S.Subject];
 
+  for (const auto &[Node, Figures] : std::exchange(Extras, {}))
+    if (Active[Node])
+      Extras[NewIndex[Node]] = Figures;
   SampleTotals Renumbered;
   for (const auto &[Where, Total] : Samples)
     Renumbered[{NewIndex[Where.first], NewIndex[Where.second]}] = Total;

@@ -18,7 +18,6 @@ struct NodeSnapshot {
   uint64_t SharedNs = 0;
   uint32_t Launcher = 0;
   uint32_t Serves = 0;
-  Extra::Figures Extras{};
   bool IsEstimated = false;
   bool IsBrief = false;
   uint32_t Site = NoFrame;
@@ -40,6 +39,8 @@ struct ThreadSnapshot {
   uint64_t BlockedNs = 0;
   uint64_t EndedNs = 0;
   std::vector<NodeSnapshot> Nodes;
+  /// By the index of each node that has any.
+  std::map<uint32_t, Extra::Figures> Extras;
   SampleTotals Samples;
   SampleTotals CodeSamples;
   SampleTotals LineSamples;

@@ -9,11 +9,10 @@
 namespace jitscope::runtime {
 
 static constinit jitscope_node *NoChildren[] = {&Sentinel};
-constinit jitscope_node Sentinel = {.target = &Sentinel,
-                                    .children = NoChildren};
+constinit SharedNode Sentinel = {{.target = &Sentinel, .children = NoChildren}};
 
 Node::Node(Node *Parent, uint64_t Id, uint32_t Function)
-    : jitscope_node{.target = this, .children = NoChildren}, Parent(Parent),
+    : SharedNode{{.target = this, .children = NoChildren}}, Parent(Parent),
       Id(Id), Function(Function) {}
 
 static void insert(std::span<jitscope_node *> Table, Node &Child) {

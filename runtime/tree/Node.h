@@ -13,9 +13,13 @@
 
 namespace jitscope::runtime {
 
+/// What generated code sees of a node.
+// NOLINTNEXTLINE(misc-multiple-inheritance): probes.h asks for this layout.
+struct SharedNode : jitscope_node, jitscope_recursion {};
+
 /// Misses every look-up. It fills empty table entries, and is the current node
 /// of a thread that has not run a probe yet. Nothing writes to it.
-extern jitscope_node Sentinel;
+extern SharedNode Sentinel;
 
 /// Figures that few nodes have. docs/file-format.md explains them.
 struct Extra {
@@ -40,7 +44,7 @@ struct Extra {
 /// A function, as called along one path from the root. It is also the edge from
 /// its parent: a folded recursive call has its own node, which holds its count
 /// and whose target is an ancestor.
-struct Node : jitscope_node {
+struct Node : SharedNode {
   static constexpr uint32_t NoFunction = UINT32_MAX;
 
   /// With no arguments, a root.

@@ -50,6 +50,29 @@ PIN_FIELD(jitscope_blocks, 8, const jitscope_function *, function);
 PIN_FIELD(jitscope_blocks, 16, const jitscope_block *, blocks);
 PIN_FIELD(jitscope_blocks, 24, uint64_t, count);
 
+PIN_VALUE(JITSCOPE_ROW_CALLER, 0);
+PIN_VALUE(JITSCOPE_ROW_LEAF, 1);
+PIN_VALUE(JITSCOPE_ROW_SMALL, 2);
+PIN_VALUE(JITSCOPE_ROW_BLOCKS, 3);
+PIN_VALUE(JITSCOPE_TALLY_ON, 0x8000000000000000);
+
+PIN_STRUCT(jitscope_tally_row, 24);
+PIN_FIELD(jitscope_tally_row, 0, const void *, subject);
+PIN_FIELD(jitscope_tally_row, 8, uint32_t, kind);
+PIN_FIELD(jitscope_tally_row, 12, uint32_t, caller);
+PIN_FIELD(jitscope_tally_row, 16, uint32_t, counter);
+PIN_FIELD(jitscope_tally_row, 20, uint32_t, times);
+
+PIN_STRUCT(jitscope_tally, 24);
+PIN_FIELD(jitscope_tally, 0, uint64_t, id);
+PIN_FIELD(jitscope_tally, 8, const jitscope_tally_row *, rows);
+PIN_FIELD(jitscope_tally, 16, uint32_t, row_count);
+PIN_FIELD(jitscope_tally, 20, uint32_t, counter_count);
+
+PIN_STRUCT(jitscope_recursion, 16);
+PIN_FIELD(jitscope_recursion, 0, uint64_t, recursive_id);
+PIN_FIELD(jitscope_recursion, 8, uint64_t, recursive_calls);
+
 PIN_STRUCT(jitscope_node, 56);
 PIN_FIELD(jitscope_node, 0, uint64_t, counted_id);
 PIN_FIELD(jitscope_node, 8, uint64_t, calls);
@@ -127,6 +150,8 @@ static const Pinned Functions[] = {
     PIN_FUNCTION(uint64_t *, __jitscope_counters_slow,
                  (const jitscope_blocks *)),
     PIN_FUNCTION(void, __jitscope_count, (uint64_t *, uint64_t)),
+    PIN_FUNCTION(void, __jitscope_add_calls, (const jitscope_tally *, uint64_t)),
+    PIN_FUNCTION(uint64_t *, __jitscope_tally_slow, (const jitscope_tally *)),
     PIN_FUNCTION(void, __jitscope_resume,
                  (jitscope_token, const jitscope_function *)),
     PIN_FUNCTION(int32_t, __jitscope_is_reentered,

@@ -221,6 +221,10 @@ std::vector<std::string> collectWarnings(const Profile &P) {
   if (P.anyProcess(&Process::CountedLines))
     Warnings.emplace_back(
         "lines were counted, which is slower and distorts the times");
+  if ((!P.Blocks.empty() || P.anyProcess(&Process::CountedLines)) &&
+      P.anyProcess(&Process::HasOpenCalls))
+    Warnings.emplace_back("the counts of blocks and lines lack the iterations "
+                          "of any loop that was still running");
   for (const auto &[File, Line, Name] : findEditedSources(P))
     Warnings.push_back(
         absl::StrCat(Name, " was edited during the run",

@@ -43,12 +43,12 @@ void removeOurVariables() {
     unsetenv(absl::StrCat("_JITSCOPE_", Name).c_str());
 }
 
-void doubleStackLimit() {
+void raiseStackLimit() {
   rlimit Stack;
   if (getrlimit(RLIMIT_STACK, &Stack) != 0 ||
-      Stack.rlim_cur >= RLIM_INFINITY / 2)
+      Stack.rlim_cur >= RLIM_INFINITY / 3)
     return;
-  Stack.rlim_cur = std::min(2 * Stack.rlim_cur, Stack.rlim_max);
+  Stack.rlim_cur = std::min(3 * Stack.rlim_cur, Stack.rlim_max);
   setrlimit(RLIMIT_STACK, &Stack);
 }
 

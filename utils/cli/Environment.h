@@ -26,7 +26,7 @@ void removeOurVariables();
 
 /// A probed frame is larger, and a recursion that fits must go on fitting. New
 /// threads take their default from this limit too.
-void doubleStackLimit();
+void raiseStackLimit();
 
 } // namespace jitscope
 

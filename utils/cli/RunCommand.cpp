@@ -73,7 +73,7 @@ static std::string formatOptions(const RunOptions &Options,
 static absl::Status start(std::vector<std::string> Command,
                           const std::vector<std::string> &Program) {
   Command.insert(Command.end(), Program.begin(), Program.end());
-  doubleStackLimit();
+  raiseStackLimit();
   return execute(std::move(Command));
 }
 
@@ -108,7 +108,7 @@ static absl::Status runPython(const RunOptions &Options, const Program &Target,
   askPythonToProfile(Found->Bootstrap, Settings);
   if (Target.Is != Program::PythonCommand)
     return start(Found->Command, Target.Words);
-  doubleStackLimit();
+  raiseStackLimit();
   return execute(Target.Words, Target.Path);
 }
 

@@ -131,7 +131,7 @@ absl::Status supervise(const Program &Command, const RunOutputs &To,
   askPythonToProfile(Bootstrap, {{"CHILDREN", *Folder},
                                  {"OPTIONS", Options},
                                  {"VERSION", JITSCOPE_VERSION}});
-  doubleStackLimit();
+  raiseStackLimit();
 
   EarlierFile Profile(To.Profile), Page(To.Page);
   absl::StatusOr<int> Ended = runAsChild(Command, [&] {

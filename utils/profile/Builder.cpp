@@ -49,8 +49,7 @@ void ProfileBuilder::addProcess(Record &R) {
                  .RecursivePs = R.getNumber(field::RecursivePs),
                  .UnloweredPs = R.getNumber(field::UnloweredPs),
                  .TimedPs = R.getNumber(field::TimedPs),
-                 .BlockPs = R.getNumber(field::BlockPs),
-                 .TalliedPs = R.getNumber(field::TalliedPs)},
+                 .BlockPs = R.getNumber(field::BlockPs)},
        .Properties = R.getTexts(field::Properties)});
   Process &Added = Result.Processes.back();
   // Version 1 had no language, and called the host of any Python program numba.
@@ -211,14 +210,36 @@ void ProfileBuilder::addNode(Record &R) {
       .Extras = getExtras(R)};
   if (!R.getProblem().empty())
     return;
-  if (Depths.emplace_back(Added.Parent ? Depths[*Added.Parent] + 1 : 0) >
-      MaxDepth)
-    R.reject(absl::StrCat("the tree is over ", MaxDepth, " calls deep"));
   if (Added.Parent)
     Added.Function = getFunction(R);
   if (Added.Target < Id && !(Added.Parent && Nodes[Added.Target].Parent))
     R.reject("a root cannot take part in recursion");
-  Nodes.push_back(std::move(Added));
+  appendNode(R, std::move(Added));
+}
+
+void ProfileBuilder::addNodes(Record &R) {
+  constexpr size_t Width = 5;
+  std::vector<uint64_t> List = R.getAmounts(field::List);
+  if (List.size() % Width != 0)
+    return R.reject("its list is cut short");
+  for (size_t I = 0; I < List.size(); I += Width) {
+    size_t Id = Result.Threads.back().Nodes.size();
+    if (List[I] >= Id || List[I + 1] >= Result.Functions.size() - FirstFunction)
+      return R.reject("its list refers to no earlier record");
+    appendNode(R, {.Parent = uint32_t(List[I]),
+                   .Function = uint32_t(FirstFunction + List[I + 1]),
+                   .Target = uint32_t(Id),
+                   .Calls = List[I + 2],
+                   .TimedCalls = List[I + 3],
+                   .ExactNs = List[I + 4]});
+  }
+}
+
+void ProfileBuilder::appendNode(Record &R, Node Added) {
+  if (Depths.emplace_back(Added.Parent ? Depths[*Added.Parent] + 1 : 0) >
+      MaxDepth)
+    R.reject(absl::StrCat("the tree is over ", MaxDepth, " calls deep"));
+  Result.Threads.back().Nodes.push_back(std::move(Added));
 }
 
 void ProfileBuilder::addSample(Record &R) {
@@ -349,6 +370,7 @@ void ProfileBuilder::add(const std::string &Type, Record &R) {
   };
   static constexpr RecordType Types[] = {
       {record::Node, InThread, &ProfileBuilder::addNode},
+      {record::Nodes, InThread, &ProfileBuilder::addNodes},
       {record::Sample, InThread, &ProfileBuilder::addSample},
       {record::LineSample, InThread, &ProfileBuilder::addLineSample},
       {record::Compilation, InThread, &ProfileBuilder::addCompilation},

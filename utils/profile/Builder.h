@@ -35,6 +35,8 @@ private:
   void addBranch(Record &R);
   void addThread(Record &R);
   void addNode(Record &R);
+  void addNodes(Record &R);
+  void appendNode(Record &R, Node Added);
   void addSample(Record &R);
   void addLineSample(Record &R);
   void addCompilation(Record &R);

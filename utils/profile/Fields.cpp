@@ -7,12 +7,13 @@
 
 namespace jitscope {
 
+static constexpr size_t MaxValues = 1 << 16;
+
 /// No record comes near these. Copying a deep value could exhaust the stack,
 /// and each key of an object costs as much as those before it.
 static const char *findExcess(std::string_view Line) {
   constexpr size_t MaxDepth = 16;
   constexpr size_t MaxKeys = 2048;
-  constexpr size_t MaxValues = 1 << 16;
   size_t Depth = 0;
   size_t Keys = 0;
   size_t Values = 0;
@@ -58,7 +59,26 @@ static bool takeNumber(std::string_view &Text, uint64_t &Number) {
   return Error == std::errc() && !HasLeadingZero;
 }
 
-/// Nearly every line of a large profile is plain: a type and a few whole
+/// One number, or a list of them.
+static bool takeNumbers(std::string_view &Text, Fields::Json &Value) {
+  uint64_t Number = 0;
+  if (!take(Text, "[")) {
+    bool IsNumber = takeNumber(Text, Number);
+    Value = Number;
+    return IsNumber;
+  }
+  Fields::Json::array_t List;
+  while (List.size() < MaxValues / 8 && takeNumber(Text, Number)) {
+    List.emplace_back(Number);
+    if (!take(Text, ",")) {
+      Value = std::move(List);
+      return take(Text, "]");
+    }
+  }
+  return false;
+}
+
+/// Nearly every line of a large profile is plain: a type and whole
 /// numbers, with no spaces. The general parser would spend longer on those than
 /// all the rest of a report takes.
 bool Fields::parsePlain(std::string_view Line) {
@@ -69,10 +89,9 @@ bool Fields::parsePlain(std::string_view Line) {
     return false;
   All.emplace_back(Key, Type);
   while (All.size() < MaxPlainFields && take(Line, ",")) {
-    uint64_t Number = 0;
-    if (!(takeName(Line, Key) && take(Line, ":") && takeNumber(Line, Number)))
+    if (!(takeName(Line, Key) && take(Line, ":") &&
+          takeNumbers(Line, All.emplace_back(Key, nullptr).second)))
       return false;
-    All.emplace_back(Key, Number);
   }
   return Line == "}";
 }

@@ -263,7 +263,6 @@ struct ProbeCosts {
   uint64_t UnloweredPs = 0;
   uint64_t TimedPs = 0;
   uint64_t BlockPs = 0;
-  uint64_t TalliedPs = 0;
 };
 
 struct Process {

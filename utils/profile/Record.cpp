@@ -105,6 +105,13 @@ std::vector<uint64_t> Record::getList(std::string_view Key) {
   return Numbers;
 }
 
+std::vector<uint64_t> Record::getAmounts(std::string_view Key) {
+  std::vector<uint64_t> Amounts = getList(Key);
+  for (uint64_t Amount : Amounts)
+    addToSum(Amount);
+  return Amounts;
+}
+
 std::optional<size_t> Record::getOptionalIndex(std::string_view Key,
                                                size_t Count) {
   if (!Parsed->find(Key))

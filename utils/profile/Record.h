@@ -31,6 +31,8 @@ public:
   std::map<std::string, std::string> getTexts(std::string_view Key);
   Phases getNumbers(std::string_view Key);
   std::vector<uint64_t> getList(std::string_view Key);
+  /// The same, for numbers that reports may add up.
+  std::vector<uint64_t> getAmounts(std::string_view Key);
 
   /// Reads a reference to one of the \p Count records that it may refer to.
   std::optional<size_t> getOptionalIndex(std::string_view Key, size_t Count);

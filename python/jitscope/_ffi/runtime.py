@@ -202,6 +202,13 @@ def get_call_noter() -> Callable[..., None]:
     return note
 
 
+def count_imported_calls() -> tuple[int, int]:
+    """Return how many it has noted, and the system's id of their thread, or 0 for several."""
+    found = (c_uint64 * 2)()
+    find("__jitscope_count_imported_calls")(found)
+    return found[0], found[1]
+
+
 def add_code(code: int, symbol_address: int, by_instruction: bool) -> None:
     """Take a section that the bridge has read."""
     _check(find("__jitscope_add_tagged_code")(code, symbol_address, by_instruction))
@@ -270,12 +277,14 @@ def read_program_id(module: bytes) -> int:
     return program
 
 
-def import_trace(importer: str, recordings: list[Recording], trace: bytes) -> list[int]:
+def import_trace(
+    importer: str, recordings: list[Recording], trace: bytes, paused_at_ns: int
+) -> list[int]:
     """Return the numbers of events, calls and kernels in it."""
     handles = (c_void_p * len(recordings))(*(recording._handle for recording in recordings))
     found = (c_uint64 * 3)()
     read = find("__jitscope_import")
-    _check(read(encode(importer), handles, len(handles), trace, len(trace), found))
+    _check(read(encode(importer), handles, len(handles), trace, len(trace), paused_at_ns, found))
     return list(found)
 
 

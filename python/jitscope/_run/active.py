@@ -17,6 +17,7 @@ chosen_options: str | None = None
 options: str | None = None
 _overrides: list[str | None] = []
 times_dispatch = False
+has_timeline = False
 #: Whether this process was started by another that is being profiled.
 is_in_child = False
 jax_trace_bytes = 0

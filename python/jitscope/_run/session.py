@@ -1,7 +1,6 @@
 """Starting and stopping: a recording, with the hosts switched on around it."""
 
 import gc
-import os
 import sys
 from _thread import RLock
 from contextlib import suppress
@@ -10,7 +9,7 @@ from typing import Any
 from jitscope._ffi import bridge, runtime
 from jitscope._ffi.messages import message
 from jitscope._ffi.runtime import Recording
-from jitscope._run import active, children, hosts, settings, signals, stacks
+from jitscope._run import active, children, forks, hosts, settings, signals, stacks
 
 _JAX_TRACE_BYTES = 256 << 20
 
@@ -26,7 +25,7 @@ def _renew_lock() -> None:
     _lock = RLock()
 
 
-os.register_at_fork(after_in_child=_renew_lock)
+forks.register(after_in_child=_renew_lock)
 
 
 class Session:
@@ -142,7 +141,7 @@ def _follow_options() -> None:
     code, asked = active.chosen_options, ";".join(each.options for each in reversed(_running))
     runtime.set_line_modes(settings.has(code, "lines"), settings.has(code, "coverage"))
     stacks.switch(any(not settings.has(each.options, "no-python") for each in _running))
-    has_timeline = settings.uses_timeline(asked)
+    has_timeline = active.has_timeline = settings.uses_timeline(asked)
     active.times_dispatch = has_timeline or settings.has(asked, "dispatch")
     active.jax_trace_bytes = settings.get_bytes(asked, "jax-trace-size") or _JAX_TRACE_BYTES
 

@@ -28,6 +28,8 @@ from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import Any
 
+from jitscope._run import forks
+
 _SIGNALS = sorted(valid_signals())
 _sigaction = ctypes.PyDLL(None).sigaction
 # Larger than any system's struct sigaction, whose fields do not matter here.
@@ -166,7 +168,7 @@ def _forget_hold() -> None:
         _hold.has_ended, _hold = True, None
 
 
-os.register_at_fork(after_in_child=_forget_hold)
+forks.register(after_in_child=_forget_hold)
 
 
 @contextmanager

@@ -9,14 +9,11 @@ from jitscope._ffi import runtime
 from jitscope._ffi.messages import message
 from jitscope._run import active
 
-is_on = False
 _is_exiting = False
 
 
 def switch(on: bool) -> None:
-    global is_on
-    is_on = on and not _is_exiting
-    if not is_on:
+    if not on or _is_exiting:
         runtime.stop_sampling_python()
         return
     standard_library = os.path.dirname(os.__file__) + os.sep
@@ -27,6 +24,11 @@ def switch(on: bool) -> None:
 
 def count_as_import(name: str, action: Callable[[], object]) -> None:
     """Run the action. The sampler knows this function, and shows it as an import of that name."""
+    action()
+
+
+def count_as_own(action: Callable[[], object]) -> None:
+    """The same, for work that would otherwise pass for that of the program's line."""
     action()
 
 

@@ -25,7 +25,7 @@
 ; CHECK:       [[TOKEN:%.+]] = phi i64
 ; CHECK-NEXT:  and i64 [[TOKEN]], 1
 ; CHECK:       [[BACK:%.+]] = inttoptr i64 [[TOKEN]] to ptr
-; CHECK-NEXT:  store atomic volatile ptr [[BACK]]
+; CHECK:       store atomic volatile ptr [[BACK]]
 ; CHECK:       call void @__jitscope_exit_slow(i64 [[TOKEN]])
 ; CHECK-NOT:   @__jitscope_enter(
 define void @leaf() {

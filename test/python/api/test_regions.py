@@ -163,7 +163,14 @@ def test_several_regions_in_one_try(here):
         assert (attempt(0), attempt(1)) == (0, 1)
         """,
     )
-    assert here.tree() == {"attempt": 2, "attempt/a": 2, "attempt/b": 2, "attempt/b/c": 2}
+    assert here.tree() == {
+        "attempt": 2,
+        "attempt/a": 2,
+        "attempt/a/check": 2,
+        "attempt/b": 2,
+        "attempt/b/c": 2,
+        "attempt/b/c/check": 2,
+    }
     assert here.warnings() == []
 
 

@@ -27,7 +27,7 @@ uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N,
     CountedPs = Costs.RecursivePs;
   uint64_t Others = N.TimedCalls + N.Extras->TalliedCalls;
   return multiplyToNs(N.TimedCalls, Costs.TimedPs) +
-         multiplyToNs(N.Extras->TalliedCalls, Costs.TalliedPs) +
+         multiplyToNs(N.Extras->TalliedCalls, Costs.BlockPs) +
          multiplyToNs(N.Calls - std::min(N.Calls, Others), CountedPs);
 }
 

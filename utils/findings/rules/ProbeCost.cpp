@@ -52,7 +52,7 @@ Findings findProbeCost(Analysis &A) {
             : Total.OverheadNs;
     uint64_t ToleratedNs =
         std::max({Total.SelfNs / 10, A.getWallTime().getJittedNs() / 1000,
-                  Millisecond / 10});
+                  A.getWallTime().WallNs / 5000, Millisecond / 10});
     // The interpreter's own work on each call dwarfs a probe.
     bool OnlyPythonCalls =
         Total.Calls && Total.Costs->EntryCalls == Total.Calls;

@@ -120,8 +120,9 @@ static void writeSkipped(std::ostream &Out, Analysis &A) {
     Out << shorten(absl::StrCat(
                        formatCount(Names.size()),
                        AreSampled
-                           ? " skipped, with sampled times and no counts: "
-                           : " skipped, with their time in their callers: ",
+                           ? " skipped, with sampled times, and not counted: "
+                           : " skipped, with their time in their callers, and "
+                             "not counted: ",
                        absl::StrJoin(Names, ", ")),
                    ScreenWidth)
         << '\n';

@@ -6,22 +6,22 @@ import os
 import sys
 import threading
 import time
-from contextlib import suppress
 from typing import Any
 
-import jax
-from jax._src import xla_bridge
 from jax._src.lib import _profiler
 
 from jitscope._ffi import runtime
 from jitscope._ffi.messages import message
-from jitscope._hosts.jax import callers, compilations, heap, marks
-from jitscope._run import active, signals, stacks
+from jitscope._hosts.jax import callers, compilations, heap, marks, pauses
+from jitscope._run import active, signals
 
 # What XLA holds for one event while it records.
 _EVENT_BYTES = 100
-_WATCH_SECONDS = 0.1
-_READY_SECONDS = 0.0005
+_WATCH_SECONDS = 0.025
+# XLA takes far longer to hand an event over than to record it. So in all, pauses read a few times
+# the bound, and beyond that only as much as takes a twentieth of the run.
+_BOUNDS_TO_READ = 4
+_EVENTS_PER_SECOND = 20_000
 
 
 class Tracer:
@@ -31,6 +31,9 @@ class Tracer:
         self._session: Any = None
         self._pid = os.getpid()
         self._events = 0
+        self._pauses = pauses.Pauses(self._read_in_pause)
+        self._events_in_pauses = 0
+        self._first_pause = self._latest_pause = 0.0
         #: Why there is no trace until this profile ends.
         self._given_up = ""
         # Only one session can be open, and the program's own must be the one that works.
@@ -45,12 +48,13 @@ class Tracer:
             return
         with self._lock:
             compilations.forget_unfinished()
-            callers.switch(stacks.is_on)
+            callers.switch(bool(active.recordings))
             for recording in list(active.recordings):
                 recording.expect_imports(message("still_in_trace"), message("jax_calls_pending"))
             if not active.recordings:
                 self._stop()
                 self._events, self._given_up = 0, ""
+                self._events_in_pauses, self._first_pause = 0, 0.0
             elif self._given_up:
                 self._give_up(self._given_up)
             elif self._session is None:
@@ -60,8 +64,8 @@ class Tracer:
         if self._session is None or os.getpid() != self._pid:
             return
         with signals.held():
-            if wait:
-                _wait_for_results()
+            if wait and not pauses.wait_for_results():
+                _report_loss(message("wait_interrupted"))
             with self._lock:
                 if self._session is not None:
                     self._import(self._stop())
@@ -89,6 +93,7 @@ class Tracer:
         options = _profiler.ProfileOptions()
         options.python_tracer_level = 0
         self._session = self._start_session(options)
+        self._pauses.note_new_trace()
         marks.mark_clock()
         marks.mark_position()
         active.on_move = marks.mark_position
@@ -108,12 +113,14 @@ class Tracer:
             self._give_up(message("jax_profiler_running"))
             return b""
 
-    def _import(self, trace: bytes) -> int:
+    def _import(self, trace: bytes, paused_at_ns: int = 0) -> int:
         """Return the number of calls and kernels in it."""
         if not trace:
             return 0
         try:
-            events, calls, kernels = runtime.import_trace("xla", list(active.recordings), trace)
+            events, calls, kernels = runtime.import_trace(
+                "xla", list(active.recordings), trace, paused_at_ns
+            )
         except OSError as error:
             self._give_up(message("trace_unreadable", error.strerror))
             return 0
@@ -123,6 +130,32 @@ class Tracer:
         elif kernels and not calls:
             active.warn(message("trace_has_no_calls"))
         return calls + kernels
+
+    def _read_in_pause(self) -> int:
+        with self._lock:
+            if self._session is None or os.getpid() != self._pid:
+                return 0
+            before, paused_at_ns = self._events, time.monotonic_ns()
+            self._import(self._stop(), paused_at_ns)
+            events, self._events = self._events - before, before
+            self._events_in_pauses += events
+            self._latest_pause = time.monotonic()
+            self._first_pause = self._first_pause or self._latest_pause
+            earned = (self._latest_pause - self._first_pause) * _EVENTS_PER_SECOND
+            allowed = _BOUNDS_TO_READ * active.jax_trace_bytes // _EVENT_BYTES + earned
+            if self._events_in_pauses > allowed:
+                self._give_up(message("traces_too_costly"))
+            else:
+                self.update()
+            return events
+
+    def _follow_pauses(self) -> None:
+        _, caller = runtime.count_imported_calls()
+        if not caller and time.monotonic() - self._latest_pause < 4 * _WATCH_SECONDS:
+            _report_loss(message("called_in_pause"))
+        # A pause would show in the timeline as a gap of the program's.
+        if not active.has_timeline:
+            self._pauses.request_if_due()
 
     def _give_up(self, reason: str) -> None:
         self._given_up = reason
@@ -146,6 +179,7 @@ class Tracer:
         checked = heap.measure_resident()
         while self._session is session:
             time.sleep(_WATCH_SECONDS)
+            self._follow_pauses()
             # Counting the blocks holds up malloc, so it is not done for nothing.
             if heap.measure_resident() - checked < room // 8 or compilations.is_compiling():
                 continue
@@ -171,16 +205,3 @@ def _report_loss(reason: str) -> None:
     active.warn(reason + message("jax_figures_low"))
     for recording in list(active.recordings):
         recording.lose_imports(message("not_always_traced"))
-
-
-def _wait_for_results() -> None:
-    """Work that is still pending would be missing from the trace."""
-    for array in jax.live_arrays() if xla_bridge.backends_are_initialized() else ():
-        # It may have been donated, or have failed, which is for the program to find.
-        with suppress(Exception):
-            # block_until_ready would keep the program's signal handlers waiting.
-            while not array.is_ready():
-                if signals.has_raised():
-                    _report_loss(message("wait_interrupted"))
-                    return
-                time.sleep(_READY_SECONDS)

@@ -4,7 +4,6 @@ Each is compiled again when it is first needed. That reads its globals again, an
 changed. So it is first compiled as it was before, and used only if that gives the original code.
 """
 
-import os
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -22,7 +21,7 @@ from jitscope._ffi.function import INTERNAL
 from jitscope._ffi.messages import message
 from jitscope._hosts.numba import causes, compilations, contents, fingerprint, naming
 from jitscope._hosts.numba.original import Original
-from jitscope._run import active, settings, signals
+from jitscope._run import active, forks, settings, signals
 
 Arguments = tuple[Any, ...]
 
@@ -56,7 +55,7 @@ def _after_fork() -> None:
         global_compiler_lock._lock.release()
 
 
-os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)
+forks.register(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)
 
 
 def can_take_over(candidate: Any) -> bool:

@@ -281,7 +281,11 @@ def test_the_programs_own_profiler_works_and_gives_a_warning(here):
     assert (shift["calls"], shift["calls_seen"]) == (None, 1)
 
 
-def test_the_trace_is_bounded(here):
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [((), "reading XLA's traces took too long"), (("--timeline",), "XLA's trace reached 8 MiB")],
+)
+def test_the_trace_is_bounded(here, options, cause):
     profile(
         here,
         """
@@ -294,8 +298,9 @@ def test_the_trace_is_bounded(here):
             shift(x)
         """,
         "--jax-trace-size=8",
+        *options,
     )
-    assert any("XLA's trace reached 8 MiB" in warning for warning in here.warnings())
+    assert any(cause in warning for warning in here.warnings())
     shift = here.functions()["shift"]
     assert shift["calls"] is None
     assert 0 < shift["calls_seen"] < 150_000

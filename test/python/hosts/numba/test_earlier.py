@@ -125,7 +125,8 @@ def test_each_profile_has_its_own_options(here):
         return tiny(x)
 
     outer(1)
-    for options, count in [({}, None), ({"min_size": 0}, 1), ({}, None)]:
+    excluded = {"exclude": ["<lambda>"]}
+    for options, count in [(excluded, None), ({"min_size": 0}, 1), (excluded, None), ({}, 1)]:
         with jitscope.profile(**options) as p:
             outer(1)
         assert calls(p) == {"outer": 1, "<lambda>": count}

@@ -96,9 +96,9 @@ def test_the_slow_line_gets_the_time_cold_and_warm(here):
         check_slow_lines(here, names.split())
 
         functions = here.functions()
+        assert (functions["small"]["calls"], functions["pasted"]["calls"]) == (8_100_000, None)
         for helper in (functions["small"], functions["pasted"]):
             assert helper["estimated"]
-            assert helper["calls"] is None
             assert 0.2 < helper["total_ns"] / functions["helped"]["total_ns"] < 0.8
         assert {"helped/small", "helped/pasted"} <= here.tree().keys()
         here.check_times_add_up()

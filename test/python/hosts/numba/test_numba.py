@@ -103,7 +103,7 @@ def test_compiling_inside_a_running_function_is_not_its_run_time(here):
     """,
     )
     here.run("script.py")
-    assert here.tree() == {"running": 1, "running/late": 1}
+    assert here.tree() == {"running": 1, "running/late": 1, "running/late/slow_to_compile": 1}
     functions = here.functions()
     assert functions["late"]["compile_ns"] >= 0.5e9
     accounted = functions["running"]["total_ns"] + functions["late"]["compile_ns"]

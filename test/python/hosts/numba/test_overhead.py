@@ -8,6 +8,8 @@ SHAPE = """
     def print_shape(function):
         code = function.inspect_llvm(function.signatures[0])
         body = code[code.index("define") : code.index("\\n}")]
+        # A loop's second copy takes over once its calls are tallied.
+        body = "".join(b for b in body.split("\\n\\n") if ".tallied" not in b.partition(":")[0])
         print([len(re.findall(p, body)) for p in (r"call .*@NRT_", r"call .*@_ZN", "fmul", "fadd")])
 """
 

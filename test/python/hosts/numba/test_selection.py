@@ -25,11 +25,10 @@ HELPERS = """
 """
 
 
-def test_small_functions_are_counted_only_if_every_call_was_seen(here):
+def test_small_functions_are_counted_from_python_and_from_jitted_code(here):
     here.profile(HELPERS)
     functions = here.functions()
-    assert here.calls() == {"scale_all": 1, "alone": 2, "scale": None}
-    assert functions["scale"]["calls_seen"] == 1
+    assert here.calls() == {"scale_all": 1, "alone": 2, "scale": 101}
     assert functions["scale"]["skipped"] == functions["alone"]["skipped"] == "small"
     assert functions["scale_all"]["skipped"] is None
 

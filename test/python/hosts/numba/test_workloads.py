@@ -56,6 +56,7 @@ def test_simulation_on_a_cold_and_a_warm_cache(here, plain_first):
             "advance": 2,
             "advance/forces": 30,
             "advance/forces/force_on": 15_000,
+            "advance/forces/force_on/soften": 7_500_000,
         }
         signatures = {row["name"] + row["signature"]: row for row in here.rows("signatures")}
         assert signatures["forces(float64[::1])"]["calls"] == 20

@@ -4,7 +4,6 @@ A child process has no such moment, as a pool ends its workers with a signal. So
 explained before they run.
 """
 
-import os
 import time
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from jitscope._ffi import bridge, runtime
 from jitscope._ffi.errors import Error
 from jitscope._ffi.messages import message
 from jitscope._hosts.numba import contents
-from jitscope._run import active, settings
+from jitscope._run import active, forks, settings
 
 #: After this long, the remaining functions are left out unless they are hot.
 _BUDGET_SECONDS = 1.0
@@ -57,7 +56,7 @@ def _explain_for_child() -> None:
             _explain(loaded, list(loaded.unexplained))
 
 
-os.register_at_fork(before=_explain_for_child)
+forks.register(before=_explain_for_child)
 
 
 def explain_sampled() -> None:
