@@ -93,7 +93,10 @@ enum jitscope_row_kind {
   /** A function without probes, called `times` for each step of the counter. */
   JITSCOPE_ROW_SMALL = 2,
   /** A jitscope_blocks, whose blocks have that counter and the next ones. */
-  JITSCOPE_ROW_BLOCKS = 3
+  JITSCOPE_ROW_BLOCKS = 3,
+  /** One block of a jitscope_blocks, whose index takes the place of `caller`.
+   *  It is entered `times` for each step of the counter. */
+  JITSCOPE_ROW_BLOCK = 4
 };
 #define JITSCOPE_TALLY_ON (UINT64_C(1) << 63)
 

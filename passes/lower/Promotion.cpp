@@ -1,11 +1,10 @@
 //===- Promotion.cpp - Counting a loop's iterations just once -------------===//
 
 #include "lower/Promotion.h"
+#include "lower/CountGroups.h"
 #include "lower/FastPath.h"
-#include "support/Attributes.h"
 #include "support/ProbeCalls.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -26,15 +25,10 @@ bool runsEachIteration(const Instruction &I, const Loop &L,
          });
 }
 
-/// An exception, a longjmp or a call of exit would lose the register.
-static bool mayLeaveUnseen(const BasicBlock *Block) {
+/// The register would then be lost.
+static bool hasUnseenExit(const BasicBlock *Block) {
   return !isa<BranchInst, SwitchInst>(Block->getTerminator()) ||
-         any_of(*Block, [](const Instruction &I) {
-           const auto *Call = dyn_cast<CallBase>(&I);
-           return Call && !isGuaranteedToTransferExecutionToSuccessor(Call) &&
-                  !Call->hasFnAttr(attribute::Leaf) &&
-                  !Call->hasFnAttr(attribute::Cheap);
-         });
+         any_of(*Block, mayLeaveUnseen);
 }
 
 /// Returns how many iterations were whole, before the one that is running.
@@ -65,7 +59,7 @@ static void promoteCountsIn(Loop &L, LoopInfo &Loops,
   L.getExitEdges(Exits);
   if (Counts.empty() || Exits.empty() ||
       Counts.size() * Exits.size() > MaxAdditions ||
-      any_of(L.blocks(), mayLeaveUnseen))
+      any_of(L.blocks(), hasUnseenExit))
     return;
 
   Value *Whole = countIterations(L);

@@ -1,6 +1,7 @@
 //===- TallyPlan.cpp - The counters that a function needs -----------------===//
 
 #include "lower/TallyPlan.h"
+#include "lower/CountGroups.h"
 #include "support/ProbeCalls.h"
 
 #include <cstddef>
@@ -12,6 +13,13 @@ namespace jitscope {
 void TallyPlan::addCounts(CallInst &Count, uint32_t Caller) {
   auto *Descriptor = cast<Constant>(Count.getArgOperand(0));
   bool IsOfBlocks = isProbeCall(Count, Probe::Counters);
+  if (IsOfBlocks && all_of(Count.users(), [](const User *U) {
+        return isProbeCall(*U, Probe::Count) &&
+               isa<ConstantInt>(U->getOperand(1));
+      })) {
+    PlainCounters.insert(&Count);
+    return;
+  }
   auto [Known, IsNew] = KnownCounters.try_emplace(
       {IsOfBlocks ? 0 : Caller, Descriptor}, Table.CounterCount);
   (IsOfBlocks ? Blocks : Additions).emplace_back(&Count, Known->second);
@@ -34,7 +42,24 @@ void TallyPlan::addCounts(CallInst &Count, uint32_t Caller) {
   ++Table.CounterCount;
 }
 
-TallyPlan::TallyPlan(const InlinedCalls &Found) {
+void TallyPlan::addGroup(ArrayRef<CallInst *> Group) {
+  bool IsFirst = true;
+  for (CallInst *Count : Group) {
+    auto *Counters = dyn_cast<CallInst>(Count->getArgOperand(0));
+    if (!PlainCounters.contains(Counters))
+      continue;
+    if (std::exchange(IsFirst, false))
+      Counts.emplace_back(Count, Table.CounterCount++);
+    else
+      Spare.insert(Count);
+    Table.Rows.push_back(
+        {cast<Constant>(Counters->getArgOperand(0)), JITSCOPE_ROW_BLOCK,
+         uint32_t(cast<ConstantInt>(Count->getArgOperand(1))->getZExtValue()),
+         Table.CounterCount - 1});
+  }
+}
+
+TallyPlan::TallyPlan(Function &F, const InlinedCalls &Found) {
   SmallVector<uint32_t> RowOf(Found.Calls.size());
   for (auto [Index, Each] : enumerate(Found.Calls)) {
     if (Each.IsUnplaced)
@@ -54,12 +79,17 @@ TallyPlan::TallyPlan(const InlinedCalls &Found) {
     for (CallInst *Count : Each.Counts)
       addCounts(*Count, RowOf[Index]);
   }
+  if (!PlainCounters.empty())
+    for (const CountGroup &Group : groupCounts(F))
+      addGroup(Group);
+  Spare.set_union(PlainCounters);
 }
 
 bool TallyPlan::isUseful() const {
-  // A node finds the counters of its own blocks more quickly.
+  // A node finds the counters of its own blocks more quickly than a tally.
   return findExits() && Table.CounterCount <= JITSCOPE_MAX_BLOCKS &&
-         (!Entries.empty() || !Additions.empty() || Blocks.size() > 1);
+         (!Entries.empty() || !Additions.empty() ||
+          Blocks.size() + PlainCounters.size() > 1 || Spare.size() > 3);
 }
 
 std::optional<SetVector<CallInst *>> TallyPlan::findExits() const {

@@ -13,7 +13,7 @@ namespace jitscope {
 /// A function's tally, and the probes that it stands in for.
 class TallyPlan {
 public:
-  explicit TallyPlan(const InlinedCalls &Found);
+  TallyPlan(llvm::Function &F, const InlinedCalls &Found);
 
   bool isUseful() const;
 
@@ -29,13 +29,20 @@ public:
   Tally Table;
   /// The entry probes of leaves, each with the index of its row.
   llvm::SmallVector<Use> Entries;
-  /// The calls of __jitscope_add_calls and of __jitscope_counters, each with
-  /// its counter.
+  /// These three have the index of a counter. They are calls of
+  /// __jitscope_add_calls, of __jitscope_count and of __jitscope_counters.
   llvm::SmallVector<Use> Additions;
+  llvm::SmallVector<Use> Counts;
   llvm::SmallVector<Use> Blocks;
+  /// The calls of the last two that the counters above stand in for.
+  llvm::SetVector<llvm::CallInst *> Spare;
 
 private:
   void addCounts(llvm::CallInst &Count, uint32_t Caller);
+  void addGroup(llvm::ArrayRef<llvm::CallInst *> Group);
+
+  /// The calls of __jitscope_counters whose users each name one block.
+  llvm::SmallSetVector<llvm::CallInst *, 4> PlainCounters;
 
   /// By the caller's row and the descriptor.
   llvm::DenseMap<std::pair<uint32_t, llvm::Value *>, uint32_t> KnownCounters;

@@ -74,13 +74,17 @@ void Tallier::replaceCounts() {
       Builder.increase(getCounter(Builder, Index), Calls);
     Addition->eraseFromParent();
   }
+  for (auto [Count, Index] : Plan.Counts) {
+    addOne(*Count, Index);
+    Count->eraseFromParent();
+  }
+  for (CallInst *Call : Plan.Spare) {
+    // Blocks that nothing can reach may still count.
+    if (!Call->use_empty())
+      Call->replaceAllUsesWith(PoisonValue::get(Call->getType()));
+    Call->eraseFromParent();
+  }
   for (auto [Counters, First] : Plan.Blocks) {
-    for (User *U : make_early_inc_range(Counters->users()))
-      if (isProbeCall(*U, Probe::Count))
-        if (auto *Block = dyn_cast<ConstantInt>(U->getOperand(1))) {
-          addOne(*cast<CallInst>(U), First + Block->getZExtValue());
-          cast<CallInst>(U)->eraseFromParent();
-        }
     FastPathBuilder Builder(Counters);
     Counters->replaceAllUsesWith(getCounter(Builder, First));
     Counters->eraseFromParent();
@@ -206,7 +210,7 @@ SetVector<Function *> tallyInlinedCalls(Module &M) {
 
   SetVector<Function *> Changed;
   for (const auto &[F, Found] : All)
-    if (TallyPlan Plan(Found); Plan.isUseful()) {
+    if (TallyPlan Plan(*F, Found); Plan.isUseful()) {
       Tallier(*F, std::move(Plan)).run(Found);
       Changed.insert(F);
     }

@@ -57,17 +57,19 @@ uint64_t *findCounters(const jitscope_blocks *Described) noexcept {
   return Discarded;
 }
 
-/// \p Caller is null if the tree had no room for it.
 static Tally::Row makeRow(Thread &Self, const jitscope_tally_row &Described,
-                          Node *Caller, const void *Code) {
+                          std::span<const Tally::Row> Earlier,
+                          const void *Code) {
   Tally::Row Row{Described};
   Row.subject = nullptr;
-  if (Described.kind == JITSCOPE_ROW_BLOCKS) {
+  if (Row.isOfBlocks()) {
     const auto &Blocks =
         *static_cast<const jitscope_blocks *>(Described.subject);
     addBlocks(Blocks);
     Row.BlocksId = Blocks.id;
-  } else if (Caller) {
+  } else if (Node *Caller = Row.caller ? Earlier[Row.caller - 1].Callee
+                                       : &Self.Tree.getCurrent()) {
+    Caller = &Caller->getTarget();
     Process &Shared = Process::get();
     const auto &Function =
         *static_cast<const jitscope_function *>(Described.subject);
@@ -86,11 +88,8 @@ static uint64_t *addTally(Thread &Self, const jitscope_tally &Described,
   Node &Current = Self.Tree.getCurrent();
   std::vector<Tally::Row> Rows;
   for (const jitscope_tally_row &Each :
-       std::span(Described.rows, Described.row_count)) {
-    Node *Caller = Each.caller ? Rows[Each.caller - 1].Callee : &Current;
-    Rows.push_back(
-        makeRow(Self, Each, Caller ? &Caller->getTarget() : nullptr, Code));
-  }
+       std::span(Described.rows, Described.row_count))
+    Rows.push_back(makeRow(Self, Each, Rows, Code));
   return Self.Tallied.add(Current, Described, std::move(Rows)).Counters.data();
 }
 

@@ -32,11 +32,14 @@ static NodeSnapshot copyNode(const Node &Source) {
 
 static void addTally(const Tally &Source, ThreadSnapshot &Copy) {
   for (const Tally::Row &Row : Source.Rows) {
-    if (Row.kind == JITSCOPE_ROW_BLOCKS) {
+    if (Row.isOfBlocks()) {
       std::vector<uint64_t> &Counts = Copy.Blocks[Row.BlocksId];
       Counts.resize(Process::get().Blocks.at(Row.BlocksId).Blocks.size());
-      for (size_t I = 0; I < Counts.size(); ++I)
-        Counts[I] += Source.getCount(Row, I);
+      if (Row.kind == JITSCOPE_ROW_BLOCK)
+        Counts[Row.caller] += Source.getCount(Row);
+      else
+        for (size_t I = 0; I < Counts.size(); ++I)
+          Counts[I] += Source.getCount(Row, I);
     } else if (Row.kind != JITSCOPE_ROW_CALLER) {
       uint64_t Calls = Source.getCount(Row);
       if (!Row.Callee) {

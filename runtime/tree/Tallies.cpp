@@ -17,8 +17,9 @@ static void turnOnRow(Tally &Owner, size_t First) {
   std::vector<bool> IsWithin(Owner.Rows.size());
   for (size_t I = First; I < Owner.Rows.size(); ++I) {
     const Tally::Row &Row = Owner.Rows[I];
-    IsWithin[I] = I == First || (Row.caller && IsWithin[Row.caller - 1]);
-    if (!IsWithin[I] || Row.kind != JITSCOPE_ROW_LEAF)
+    IsWithin[I] = Row.kind == JITSCOPE_ROW_LEAF &&
+                  (I == First || (Row.caller && IsWithin[Row.caller - 1]));
+    if (!IsWithin[I])
       continue;
     Row.Callee->IsBrief = true;
     uint64_t &Counter = Owner.Counters[Row.counter];

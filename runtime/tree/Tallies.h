@@ -17,6 +17,10 @@ namespace jitscope::runtime {
 
 struct Tally {
   struct Row : jitscope_tally_row {
+    bool isOfBlocks() const {
+      return kind == JITSCOPE_ROW_BLOCKS || kind == JITSCOPE_ROW_BLOCK;
+    }
+
     /// Null for blocks, and past a limit of the tree.
     Node *Callee = nullptr;
     uint64_t BlocksId = 0;

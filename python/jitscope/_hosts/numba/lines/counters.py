@@ -15,6 +15,11 @@ from jitscope._run import active, settings
 
 _INT32, _INT64, _POINTER = cgutils.int32_t, ir.IntType(64), cgutils.voidptr_t
 _NULL = _POINTER(None)
+# Those that the passes give a probe, so that the code around it is optimised as it would have been.
+_ATTRIBUTES = (
+    *("nounwind", "willreturn", "nomerge", "memory(inaccessiblemem: readwrite)"),
+    '"call-inline-cost"="0"',
+)
 
 
 def lower_statement(original: Original, lowering: Any, statement: Any) -> Any:
@@ -46,7 +51,8 @@ def _get_counters(lowering: Any, source: Source, lines: tuple[int, ...]) -> Any:
 def _call(builder: Any, result_type: Any, name: str, *arguments: Any) -> Any:
     function_type = ir.FunctionType(result_type, [argument.type for argument in arguments])
     probe = cgutils.get_or_insert_function(builder.module, function_type, name)
-    probe.attributes.add("nounwind")
+    # llvmlite's own add() knows only a few of LLVM's attributes.
+    set.update(probe.attributes, _ATTRIBUTES)
     return builder.call(probe, arguments)
 
 
