@@ -27,6 +27,27 @@ def profile_scenario(folder, scenario, steps):
     return truth, {row["name"]: row for row in read_rows(folder / "shares.jitscope", "functions")}
 
 
+def compare_tree_with_lines(folder):
+    """Return the largest difference between the views, in points of a short callee's share."""
+    profile, table, differences = folder / "short.jitscope", [], []
+
+    def find_share(view, field):
+        rows = [(row["name"], row[field] or 0) for row in read_rows(profile, view)]
+        return 100 * sum(ns for name, ns in rows if name == "count_bits") / sum(n for _, n in rows)
+
+    for steps in (4, 6, 20, 60):
+        execute(*under_jitscope(profile), PROGRAMS / "short_callee.py", steps)
+        by_default = find_share("tree", "self_ns")
+        callee = next(row for row in read_rows(profile, "tree") if row["name"] == "count_bits")
+        execute(*under_jitscope(profile, "--lines"), PROGRAMS / "short_callee.py", steps)
+        shares = by_default, find_share("tree", "self_ns"), find_share("lines", "time_ns")
+        table.append([f"{callee['self_ns'] / callee['calls']:.1f}", *(f"{s:.0f}" for s in shares)])
+        differences.append(max(shares) - min(shares))
+    headings = ["A call, ns", "The tree", "The tree with `--lines`", "The lines"]
+    print_table("A short callee's share of the time, in percent", headings, table)
+    return max(differences)
+
+
 def run(folder, rounds):
     short = profile_scenario(folder, "steady", 100)[1]["short"]
     steps = round(100 * SHORTEST_CALL_NS * short["calls"] / short["total_ns"])
@@ -46,5 +67,9 @@ def run(folder, rounds):
     print_table(f"Shares of time, at {SHORTEST_CALL_NS} ns a call and more", headings, table)
     print_targets(
         "accuracy",
-        [("worst error, in points", worst[0], 3), ("with the forced probe", worst[1], 3)],
+        [
+            ("worst error, in points", worst[0], 2),
+            ("with the forced probe", worst[1], 3),
+            ("a short callee's shares, largest difference", compare_tree_with_lines(folder), 10),
+        ],
     )

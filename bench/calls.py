@@ -133,7 +133,11 @@ def run(folder, rounds):
     for language, times in (("C++", native), ("Numba", numba)):
         hot = added(times, "empty").median
         targets.append((f"{language}: a hot call to the cheapest tracer's", hot / cheapest, 1 / 40))
-        for workload, limit in (("cycle8", 1.5), ("cycle1000", 4), ("threads", 1.2)):
+        for workload in ("cycle1000", "recursion"):
+            xray = min(added(native, workload, tracer).median for tracer in TRACERS[:2])
+            what = f"{language}: {WORKLOADS[workload]} to XRay's"
+            targets.append((what, added(times, workload).median / xray, 1 / 50))
+        for workload, limit in (("cycle8", 1.5), ("threads", 1.2)):
             what = f"{language}: {WORKLOADS[workload]} to a hot call"
             targets.append((what, added(times, workload).median / hot, limit))
     for language, times, profile in (("C++", native, "native"), ("Numba", numba, "numba")):

@@ -77,9 +77,9 @@ def run(folder, rounds):
     print_targets(
         "kernels",
         [
-            ("geometric mean", means["default"], 1.03),
-            ("slowest kernel", max(medians["default"]), 1.15),
-            ("geometric mean with `--blocks`", means["--blocks"], 1.25),
+            ("geometric mean", means["default"], 1.02),
+            ("slowest kernel", max(medians["default"]), 1.1),
+            ("geometric mean with `--blocks`", means["--blocks"], 1.05),
             ("worst factor between estimated and measured overhead", worst_factor, 2),
         ],
     )

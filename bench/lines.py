@@ -50,4 +50,11 @@ def run(folder, rounds):
         [[mode, f"{means[mode]:.3f}", f"{max(ratios[mode]):.2f}"] for mode in ratios],
     )
     compare_profila(folder, times, rounds)
-    print_targets("lines", [("geometric mean with `--lines`", means["--lines"], 1.05)])
+    print_targets(
+        "lines",
+        [
+            ("geometric mean with `--lines`", means["--lines"], 1.05),
+            ("geometric mean with `--coverage`", means["--coverage"], 1.25),
+            ("slowest kernel with `--coverage`", max(ratios["--coverage"]), 2),
+        ],
+    )

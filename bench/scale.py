@@ -38,6 +38,7 @@ def run(folder, rounds):
     few, many = (weigh(program, profile, 1000, calls).megabytes for calls in (2000, 200_000))
     print(f"\nPeak memory is {few:.1f} MB after 2 million calls, and {many:.1f} after 200 million.")
     targets = [("memory after 100 times the calls", many / few, 1.05)]
+    targets.append(("the largest summary, in MB", figures["summary, MB"][-1].median, 238))
     for column, (small, medium, large) in figures.items():
         growth = max((medium / small).median, (large / medium).median)
         targets.append((f"ten times the nodes: {column}", growth, 12))

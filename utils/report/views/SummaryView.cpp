@@ -103,28 +103,29 @@ static Table makeSummaryTable(Analysis &A) {
       .DefaultSort = "wall_ns"};
 }
 
-/// What has no probe, and so is not in the tree.
-static void writeSkipped(std::ostream &Out, Analysis &A) {
+/// The functions without a probe whose calls were all counted, or the others.
+static void writeSkipped(std::ostream &Out, Analysis &A, bool AreCounted) {
   std::vector<std::string> Names;
   bool AreSampled = true;
-  // A small function that only Python calls has figures of its own.
-  for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
-    if (!Total.CallsAreComplete &&
-        !hasTrait(A.getSubject(Grouping::ByFunction, Total.Subject).Kind,
-                  RoleInfo::Imported)) {
-      Names.push_back(escapeControls(
-          A.getSubject(Grouping::ByFunction, Total.Subject).Name));
-      AreSampled &= Total.Measured.allTook(Measure::LineTimes);
-    }
+  for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction)) {
+    const Subject &S = A.getSubject(Grouping::ByFunction, Total.Subject);
+    // A small function that Python calls has a time of its own.
+    if (S.Skipped.empty() || hasTrait(S.Kind, RoleInfo::Imported) ||
+        Total.CallsAreComplete != AreCounted ||
+        (AreCounted && Total.TimeIsMeasured))
+      continue;
+    Names.push_back(escapeControls(S.Name));
+    AreSampled &= Total.Measured.allTook(Measure::LineTimes);
+  }
   if (!Names.empty())
-    Out << shorten(absl::StrCat(
-                       formatCount(Names.size()),
-                       AreSampled
-                           ? " skipped, with sampled times, and not counted: "
-                           : " skipped, with their time in their callers, and "
-                             "not counted: ",
-                       absl::StrJoin(Names, ", ")),
-                   ScreenWidth)
+    Out << shorten(
+               absl::StrCat(formatCount(Names.size()),
+                            AreSampled
+                                ? " skipped, with sampled times"
+                                : " skipped, with their time in their callers",
+                            AreCounted ? ": " : ", and not counted: ",
+                            absl::StrJoin(Names, ", ")),
+               ScreenWidth)
         << '\n';
 }
 
@@ -242,7 +243,8 @@ static absl::Status writeSummary(std::ostream &Out, Analysis &A,
   std::ostringstream Head;
   WrittenHeadline Headline = writeHeadline(Head, A, Colours);
   std::ostringstream Tail;
-  writeSkipped(Tail, A);
+  for (bool AreCounted : {true, false})
+    writeSkipped(Tail, A, AreCounted);
   if (uint64_t Ns = sumDispatchNs(A).value_or(0);
       Ns > A.getWallTime().WallNs / 200)
     Tail << "Dispatching jitted calls took " << formatDuration(Ns)

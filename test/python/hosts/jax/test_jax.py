@@ -1,6 +1,8 @@
 import json
 from collections import Counter
 
+import pytest
+
 HEADER = """
 import jax, jax.numpy as jnp, jitscope
 import numpy as np
