@@ -7,6 +7,8 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from llvmlite import ir
 from numba import njit, objmode, types
@@ -14,6 +16,7 @@ from numba.extending import intrinsic
 
 PEER = sys.argv[1] if len(sys.argv) > 1 else None
 DEPTH = 1000
+SOURCES = TemporaryDirectory()
 timer_totals = Counter()
 
 
@@ -46,7 +49,10 @@ def with_objmode_timer(function):
 
 
 def define(name, source, **names):
-    exec(f"def {name}{source}", scope := {"__name__": __name__, **names})
+    # Numba gives line tables, which the probes rely on, only to a function that has a file.
+    path = Path(SOURCES.name, f"{name}.py")
+    path.write_text(f"def {name}{source}\n")
+    exec(compile(path.read_text(), path, "exec"), scope := {"__name__": __name__, **names})
     return njit(scope[name], nogil=PEER != "objmode")
 
 

@@ -23,9 +23,11 @@ bool mayLeaveUnseen(const Instruction &I) {
 }
 
 /// Whether \p To begins exactly once after each end of \p From, which dominates
-/// it in the same loop. Every path from there does reach \p To.
+/// it in the same loop. Every path from there does reach \p To. No loop may lie
+/// between them: a profile that is saved meanwhile would count \p To too early.
 static bool alwaysFollows(const BasicBlock &From, const BasicBlock &To,
-                          const Loop *Around) {
+                          const LoopInfo &Loops) {
+  const Loop *Around = Loops.getLoopFor(&From);
   // Nested regions are searched once for each level.
   constexpr size_t MaxBlocks = 256;
   SetVector<const BasicBlock *> Between(succ_begin(&From), succ_end(&From));
@@ -34,7 +36,7 @@ static bool alwaysFollows(const BasicBlock &From, const BasicBlock &To,
     if (Block == &To)
       continue;
     if (I > MaxBlocks || any_of(*Block, mayLeaveUnseen) ||
-        (Around && (Block == Around->getHeader() || !Around->contains(Block))))
+        Loops.getLoopFor(Block) != Around || Loops.isLoopHeader(Block))
       return false;
     Between.insert(succ_begin(Block), succ_end(Block));
   }
@@ -65,10 +67,10 @@ SmallVector<CountGroup, 0> groupCounts(Function &F) {
       Groups[*Open].push_back(cast<CallInst>(&I));
     }
     BasicBlock *Next = PostDominators.getNode(Block)->getIDom()->getBlock();
-    const Loop *Around = Loops.getLoopFor(Block);
-    if (Open && Next && AreLoopsKnown && Loops.getLoopFor(Next) == Around &&
+    if (Open && Next && AreLoopsKnown &&
+        Loops.getLoopFor(Next) == Loops.getLoopFor(Block) &&
         Dominators.dominates(Block, Next) &&
-        alwaysFollows(*Block, *Next, Around))
+        alwaysFollows(*Block, *Next, Loops))
       Inherited[Next] = Open;
   }
   return Groups;

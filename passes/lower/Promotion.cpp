@@ -5,6 +5,8 @@
 #include "lower/FastPath.h"
 #include "support/ProbeCalls.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -87,6 +89,10 @@ static void promoteCountsIn(Loop &L, LoopInfo &Loops,
 void promoteCounts(Function &F) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
+  // A cycle with two ways in is no Loop, and may run often in one iteration.
+  ReversePostOrderTraversal<Function *> Order(&F);
+  if (containsIrreducibleCFG<BasicBlock *>(Order, Loops))
+    return;
   for (Loop *L : Loops.getLoopsInPreorder())
     promoteCountsIn(*L, Loops, Dominators);
 }

@@ -7,7 +7,8 @@
 
 namespace jitscope {
 
-/// Whether \p I runs exactly once in each whole iteration of \p L.
+/// Whether \p I runs exactly once in each whole iteration of \p L. This
+/// holds only if the function has no cycles but those in \p Loops.
 bool runsEachIteration(const llvm::Instruction &I, const llvm::Loop &L,
                        const llvm::LoopInfo &Loops,
                        const llvm::DominatorTree &Dominators);

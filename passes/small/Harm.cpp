@@ -61,8 +61,8 @@ SumCosts::listAdded(const CallInst &Sum) const {
   return to_vector(drop_begin(Added));
 }
 
-/// Nor would LLVM unroll the others, which could also reorder their sums.
-bool SumCosts::mayVectorise(const Loop &L) {
+/// LLVM neither vectorises nor unrolls other loops.
+static bool isTight(const Loop &L) {
   auto CallsOut = [](const BasicBlock *Block) {
     return any_of(*Block, [](const Instruction &I) {
       const auto *Call = dyn_cast<CallBase>(&I);
@@ -70,10 +70,23 @@ bool SumCosts::mayVectorise(const Loop &L) {
              !Call->onlyAccessesArgMemory();
     });
   };
+  return L.isInnermost() && none_of(L.blocks(), CallsOut);
+}
+
+bool SumCosts::mayVectorise(const Loop &L) {
   SmallVector<const SCEVPredicate *> Assumed;
-  return L.isInnermost() && none_of(L.blocks(), CallsOut) &&
+  return isTight(L) &&
          !isa<SCEVCouldNotCompute>(
              Evolution.getPredicatedBackedgeTakenCount(&L, Assumed));
+}
+
+bool SumCosts::mayDoHarmInCallers(ArrayRef<const Instruction *> Added) {
+  return any_of(Added, [&](const Instruction *I) {
+    const Loop *L = Loops.getLoopFor(I->getParent());
+    return L && isTight(*L) && any_of(L->blocks(), [](const BasicBlock *Block) {
+             return any_of(*Block, isFastMath);
+           });
+  });
 }
 
 bool SumCosts::mayHaveDoneHarm(ArrayRef<const Instruction *> Added,

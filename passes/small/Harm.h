@@ -31,6 +31,11 @@ public:
   llvm::SmallVector<const llvm::Instruction *>
   listAdded(const llvm::CallInst &Sum) const;
 
+  /// Whether some of \p Added is in a loop of fast-math arithmetic. A caller
+  /// that inlines the function may know enough to vectorise that loop, and no
+  /// comparison of this module would show the sum's effect there.
+  bool mayDoHarmInCallers(llvm::ArrayRef<const llvm::Instruction *> Added);
+
   bool mayHaveDoneHarm(llvm::ArrayRef<const llvm::Instruction *> Added,
                        bool IsConditional);
 

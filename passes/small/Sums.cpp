@@ -133,7 +133,9 @@ static void keepSums(Function &F, ArrayRef<CallInst *> Sums, Verdict &Result) {
   SumCosts Costs(F, Sums);
   for (CallInst *Sum : Sums) {
     SmallVector<const Instruction *> Added = Costs.listAdded(*Sum);
-    if (Costs.mayHaveDoneHarm(Added, Sum->hasFnAttr(Conditional)))
+    if (Costs.mayDoHarmInCallers(Added))
+      Result.Lost.insert(getSymbol(*Sum));
+    else if (Costs.mayHaveDoneHarm(Added, Sum->hasFnAttr(Conditional)))
       Result.Doubtful.insert(getSymbol(*Sum));
     // Callers must inline the function as they would without the sum.
     auto Paid = int(

@@ -17,6 +17,12 @@
 
 namespace jitscope::runtime {
 
+static bool isInJittedCode(const Thread *T) {
+  std::optional<CallTree::Position> Where = T->Tree.sample();
+  return !Where || Where->Current->IsJitted ||
+         T->Compilations.hasInterruptedJittedCode();
+}
+
 Recording::Recording() {
   Process &Shared = Process::get();
   Thread &Main = Shared.getThisThread();
@@ -33,6 +39,9 @@ Recording::Recording() {
       Start.MainThread = Start.Threads.size();
     Start.Threads.push_back(ThreadSnapshot::take(T, Start.StartNs));
   }
+  for (const Thread *T : Shared.LiveThreads)
+    if (isInJittedCode(T))
+      BusyAtStart.push_back(T->Index);
   UnrecordedAtStart = UnrecordedThreads::take();
   ++Main.OwnRecordings;
   Shared.HasEverRecorded = true;
@@ -147,9 +156,15 @@ static void noteOpenCalls(ProcessSnapshot &Result, bool WasInterrupted) {
   }
 }
 
-static bool isInJittedCode(const Thread *T) {
-  std::optional<CallTree::Position> Where = T->Tree.sample();
-  return !Where || Where->Current->IsJitted;
+/// Whether \p T has counts that a loop may have kept in a register.
+static bool hasLateCounts(const ThreadSnapshot &T) {
+  return !T.Blocks.empty() ||
+         std::ranges::any_of(
+             T.Nodes,
+             [](const NodeSnapshot &N) { return N.IsBrief && N.Calls; }) ||
+         std::ranges::any_of(T.Extras, [](const auto &Each) {
+           return Each.second[Extra::SmallCalls] > 0;
+         });
 }
 
 /// Gives the calls that were past a limit a row of their own.
@@ -223,6 +238,10 @@ ProcessSnapshot Recording::takeSnapshot(Cause EndedBy) const {
   Result.Costs = measureProbeCosts();
   for (size_t I = 0; I < Start.Threads.size(); ++I)
     Result.Threads[I].subtract(Start.Threads[I]);
+  if (std::ranges::any_of(BusyAtStart, [&](size_t Index) {
+        return hasLateCounts(Result.Threads[Index]);
+      }))
+    Result.Warnings.push_back(Message(Code::BeganInJittedCode).pack());
   for (ThreadSnapshot &T : Result.Threads)
     timeBriefCalls(T);
   for (const std::shared_ptr<const Import> &Each : ImportsSoFar)

@@ -46,6 +46,8 @@ private:
   /// The figures at the start, and the properties and warnings so far.
   ProcessSnapshot Start;
   UnrecordedThreads UnrecordedAtStart;
+  /// The threads that were in jitted code then.
+  std::vector<size_t> BusyAtStart;
   /// 0 without a timeline.
   uint64_t TimelineStartNs = 0;
   std::vector<std::shared_ptr<const Import>> Imports;

@@ -35,8 +35,8 @@ public:
   static constexpr uint64_t ShortCallNs = 5000;
 
   /// A hot node is brief if most of those calls were shorter than this. The
-  /// clock's own part of it is some 20 ns.
-  static constexpr uint64_t BriefCallNs = 80;
+  /// clock's own part of it is 20 to 40 ns.
+  static constexpr uint64_t BriefCallNs = 105;
 
   /// Where every thread starts.
   static constexpr jitscope_position RootPosition = JITSCOPE_TOKEN_TIMED;

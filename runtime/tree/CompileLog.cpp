@@ -24,6 +24,10 @@ static std::optional<uint32_t> findOpenRegion(const CallTree &Tree) {
   return std::nullopt;
 }
 
+bool CompileLog::hasInterruptedJittedCode() const {
+  return std::ranges::any_of(Open, &OpenCompilation::WasInJittedCode);
+}
+
 void CompileLog::begin(uint32_t Function, std::string Part, std::string Phase,
                        uint64_t Now, uint32_t Site) {
   chargeOpenPhase(Now);
@@ -37,7 +41,8 @@ void CompileLog::begin(uint32_t Function, std::string Part, std::string Phase,
        .Region = isCompiling() ? std::nullopt : findOpenRegion(Tree),
        .StartNs = Now,
        .Phases = {{.Name = std::move(Phase)}}});
-  Open.push_back({Compilations.size() - 1, 0, Tree.beginCompiling(Now)});
+  Open.push_back({Compilations.size() - 1, 0, Tree.getCurrent().IsJitted,
+                  Tree.beginCompiling(Now)});
 }
 
 void CompileLog::setPhase(std::string Name, uint64_t Now) {
@@ -79,7 +84,8 @@ bool CompileLog::resume(uint32_t Function, std::string Part, std::string Phase,
   size_t Index = *LastEnded;
   chargeOpenPhase(Now);
   Open.reserve(Open.size() + 1);
-  Open.push_back({Index, 0, Tree.beginCompiling(Now)});
+  Open.push_back(
+      {Index, 0, Tree.getCurrent().IsJitted, Tree.beginCompiling(Now)});
   Compilations[Index].Part = std::move(Part);
   Compilations[Index].Result.reset();
   LastEnded.reset();

@@ -59,6 +59,8 @@ public:
   explicit CompileLog(CallTree &Tree) : Tree(Tree) {}
 
   bool isCompiling() const { return !Open.empty(); }
+  /// Whether jitted code is waiting for the compiler, through object mode.
+  bool hasInterruptedJittedCode() const;
 
   void begin(uint32_t Function, std::string Part, std::string Phase,
              uint64_t Now, uint32_t Site = NoFrame);
@@ -83,6 +85,7 @@ private:
   struct OpenCompilation {
     size_t Index;
     size_t Phase;
+    bool WasInJittedCode;
     jitscope_position Interrupted;
   };
 

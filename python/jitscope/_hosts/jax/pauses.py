@@ -2,7 +2,7 @@
 
 That keeps the trace small, and brings its calls into the checkpoints. Nothing is traced in between,
 so no call may be running. That is certain only if the main thread makes all the calls, does the
-reading itself, and first sees that every result is ready.
+reading itself, and first sees that XLA is idle.
 """
 
 import ctypes
@@ -10,23 +10,20 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from types import FrameType
 
-import jax
-from jax._src import xla_bridge
-
 from jitscope._ffi import runtime
-from jitscope._hosts.jax import compilations
+from jitscope._hosts.jax import compilations, idleness
 from jitscope._run import signals, stacks
 
 # Reading this many takes about 40 MiB.
 _EVENTS_PER_TRACE = 80_000
 _LONGEST_SECONDS = 2.0
-_READY_SECONDS = 0.0005
+# A pause needs this much room below Python's recursion limit.
+_SPARE_FRAMES = 100
 _OWN_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
-# XLA runs these in the middle of a program.
-_CALLBACK_FILES = ("/jax/_src/callback.py", "/jax/_src/debugging.py")
+# It holds a lock there, which a pause would wait for.
+_BACKENDS_FILE = "/jax/_src/xla_bridge.py"
 
 _add_pending_call = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.py_object)(
     ("Py_AddPendingCall", ctypes.pythonapi)
@@ -66,7 +63,11 @@ class Pauses:
     def __bool__(self) -> bool:
         """Python calls this on the main thread, between two of the program's instructions."""
         self._is_requested = False
-        if self._due_since and not _is_inside_a_call(sys._getframe().f_back):
+        try:
+            may_pause = self._due_since and _may_pause_under(sys._getframe().f_back)
+        except RecursionError:
+            return False
+        if may_pause:
             with signals.held():
                 stacks.count_as_own(self._pause)
         return False
@@ -74,7 +75,8 @@ class Pauses:
     def _pause(self) -> None:
         start = time.monotonic()
         # Most programs wait for a result now and then, and the next request comes just after.
-        if not wait_for_results(min((start - self._due_since) / 10, 1)):
+        deadline = start + min((start - self._due_since) / 10, 1)
+        if not (idleness.wait_for_results(deadline) and idleness.wait_for_threads(deadline)):
             self._retry_after = start + 10 * (time.monotonic() - start)
             return
         calls = runtime.count_imported_calls()[0] - self._calls_before
@@ -82,30 +84,19 @@ class Pauses:
         self._interval = max(_LONGEST_SECONDS, 100 * (time.monotonic() - start))
 
 
-def _is_inside_a_call(frame: FrameType | None) -> bool:
+def _may_pause_under(frame: FrameType | None) -> bool:
+    if idleness.is_in_callback(frame) or compilations.is_compiling():
+        return False
+    depth = 0
     while frame:
         file = frame.f_code.co_filename
         is_dispatching = frame.f_code.co_name.endswith("cache_miss") and "/jax/" in file
-        if is_dispatching or file.endswith(_CALLBACK_FILES) or _is_our_hook(file):
-            return True
-        frame = frame.f_back
-    return compilations.is_compiling()
+        if is_dispatching or file.endswith(_BACKENDS_FILE) or _is_our_hook(file):
+            return False
+        frame, depth = frame.f_back, depth + 1
+    return depth + _SPARE_FRAMES < sys.getrecursionlimit()
 
 
 def _is_our_hook(file: str) -> bool:
     """Our other frames may lie under a whole notebook or test."""
     return file.startswith(tuple(_OWN_FOLDER + part for part in ("_hosts", "_run", "_ffi")))
-
-
-def wait_for_results(seconds: float = float("inf")) -> bool:
-    """Work that is pending would be missing from the trace. Return whether there is none left."""
-    deadline = time.monotonic() + seconds
-    for array in jax.live_arrays() if xla_bridge.backends_are_initialized() else ():
-        # It may have been donated, or have failed, which is for the program to find.
-        with suppress(Exception):
-            # block_until_ready would keep the program's signal handlers waiting.
-            while not array.is_ready():
-                if signals.has_raised() or time.monotonic() >= deadline:
-                    return False
-                time.sleep(_READY_SECONDS)
-    return True

@@ -12,7 +12,7 @@ from jax._src.lib import _profiler
 
 from jitscope._ffi import runtime
 from jitscope._ffi.messages import message
-from jitscope._hosts.jax import callers, compilations, heap, marks, pauses
+from jitscope._hosts.jax import callers, compilations, heap, idleness, marks, pauses
 from jitscope._run import active, signals
 
 # What XLA holds for one event while it records.
@@ -64,7 +64,7 @@ class Tracer:
         if self._session is None or os.getpid() != self._pid:
             return
         with signals.held():
-            if wait and not pauses.wait_for_results():
+            if wait and not idleness.wait_for_results():
                 _report_loss(message("wait_interrupted"))
             with self._lock:
                 if self._session is not None:
@@ -146,8 +146,16 @@ class Tracer:
             if self._events_in_pauses > allowed:
                 self._give_up(message("traces_too_costly"))
             else:
-                self.update()
+                self._start_again()
             return events
+
+    def _start_again(self) -> None:
+        # An exception would reach whichever line of the program has been paused.
+        try:
+            self.update()
+        except Exception as error:
+            self._stop()
+            self._give_up(message("trace_not_restarted", error))
 
     def _follow_pauses(self) -> None:
         _, caller = runtime.count_imported_calls()

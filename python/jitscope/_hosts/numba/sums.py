@@ -38,11 +38,12 @@ class Summing:
         wanted = {callee.body.symbol for callee in callees if callee.body and callee.is_small()}
         bitcode = self._plain.as_bitcode() if wanted else b""
         # The attempt to add probes will fail in the same way, and will say why.
-        with suppress(Error):
+        with suppress(Error, RuntimeError):
             while wanted and (attempt := self._try(bitcode, wanted)):
                 if not (harmful := attempt.lost or self._find_harmful(attempt)):
                     return attempt.counted
-                wanted -= harmful
+                # A name from elsewhere would have the same attempt made for ever.
+                wanted = wanted - harmful if harmful & wanted else set()
         self._use_plain()
         return set()
 

@@ -46,7 +46,7 @@ def test_counts_stay_exact_and_memory_level(here):
     assert row["calls"] == 80_000
     # The pauses take longer than the calls, and are not the program's doing.
     program = {tuple(row["path"]): row for row in here.rows("program")}
-    assert program["script.py", "jitscope"]["total_ns"] > program["script.py",]["self_ns"] / 10
+    assert program["<module>", "jitscope"]["total_ns"] > program["<module>",]["self_ns"] / 10
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
@@ -71,3 +71,43 @@ def test_calls_reach_the_checkpoints(here, stop):
     row = here.functions()["product"]
     assert row["calls_seen"] > 1
     assert (row["calls"] is None) == (stop == signal.SIGKILL)
+
+
+def test_a_long_call_whose_result_is_dropped_is_whole(here):
+    source = """
+    import time
+
+    huge, calls, end = jnp.ones((1200, 1200)), 0, time.monotonic() + 7
+    while time.monotonic() < end:
+        product(huge)
+        calls += 1
+    time.sleep(5)
+    print(calls)
+    """
+    calls = int(here.run(here.write("script.py", SET_UP + source)).stdout)
+    assert {count for path, count in here.tree().items() if path.startswith("product")} == {calls}
+    assert here.warnings() == []
+
+
+def test_a_pause_raises_nothing_in_a_deep_program(here):
+    source = """
+    import sys, time
+
+    def wait_at(depth):
+        if depth:
+            return wait_at(depth - 1)
+        end = time.monotonic() + 3
+        while time.monotonic() < end:
+            pass
+
+    def find_room(depth=0):
+        try:
+            return find_room(depth + 1)
+        except RecursionError:
+            return depth
+
+    shift(small).block_until_ready()
+    wait_at(find_room() - 6)
+    """
+    here.run(here.write("script.py", SET_UP + source))
+    assert (here.tree()["shift"], here.warnings()) == (1, [])

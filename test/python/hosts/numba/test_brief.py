@@ -2,6 +2,7 @@
 
 import json
 import pstats
+import subprocess
 
 import pytest
 
@@ -153,3 +154,28 @@ def test_a_probe_does_not_part_a_product_from_its_sum(here):
         fill(values)
         print(values.tobytes().hex())
     """)
+
+
+def test_a_block_after_a_running_loop_is_not_counted_yet(here):
+    source = """
+        from numba import njit
+
+        @njit
+        def spin(n):
+            x = 1
+            while n:
+                x, n = x * 31 % 1000003, n - 1
+            x += 2
+            return x
+
+        spin(5)
+        print("ready", flush=True)
+        spin(10**15)
+    """
+    process = here.start("--coverage", here.write("script.py", source))
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.wait(1)
+    process.terminate()
+    process.communicate()
+    counts = {row["source"].strip(): row["count"] for row in here.rows("lines")}
+    assert (counts["x = 1"], counts["x += 2"]) == (2, 1)

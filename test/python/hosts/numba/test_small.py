@@ -62,7 +62,7 @@ HELPERS = """
     @njit
     def yielding(n):
         for i in range(n):
-            yield rare(i)
+            yield rare(i) + sometimes(i + 1)
 
     @njit
     def recursive(n):
@@ -243,3 +243,103 @@ def test_counts_that_are_still_in_registers_are_marked(here, body):
     row = here.functions()["step"]
     assert row["calls"] is None
     assert row["calls_seen"] >= 5000
+
+
+def test_a_count_stays_out_of_a_loop_that_a_caller_may_vectorise(here):
+    here.profile("""
+        import numpy as np
+        from numba import njit
+
+        @njit(fastmath=True)
+        def damp(x):
+            return x * x
+
+        @njit(fastmath=True)
+        def strided(values, step):
+            result, i = np.float32(0), np.uint64(0)
+            while i != np.uint64(len(values)):
+                value = values[i]
+                result += damp(value) if value > 0.5 else value
+                i += np.uint64(step)
+            return result
+
+        @njit(fastmath=True)
+        def total(values):
+            return strided(values, 1)
+
+        print(float(total(np.random.default_rng(0).random(1_000_003, np.float32))).hex())
+    """)
+    assert here.calls()["damp"] is None
+
+
+SPINNING = """
+    import threading, time
+    import numpy as np
+    from numba import njit, objmode
+
+    @njit
+    def step(x):
+        return x + 1
+
+    @njit(nogil=True)
+    def spin(flags):
+        x = 0
+        while not flags[0]:
+            flags[1] = x = (x * 31 + step(x)) % 1000003
+            np.random.random()
+        return x
+"""
+
+
+def test_a_profile_that_begins_in_a_loop_says_so(here):
+    source = """
+    import jitscope
+
+    flags = np.ones(2, np.int64)
+    with jitscope.profile():
+        spin(flags)
+    flags[:] = 0
+    thread = threading.Thread(target=spin, args=[flags])
+    thread.start()
+    while not flags[1]:
+        time.sleep(0.01)
+    with jitscope.profile() as profile:
+        flags[0] = 1
+        thread.join()
+    profile.save("profile.jitscope")
+    """
+    here.python(here.write("script.py", SPINNING + source))
+    assert any("may include earlier iterations" in each for each in here.warnings())
+
+
+def test_counts_are_marked_while_a_loop_waits_for_the_compiler(here):
+    source = """
+    import os, signal
+    from numba.extending import overload
+
+    def stop():
+        pass
+
+    @overload(stop)
+    def stop_while_compiling():
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(60)
+
+    @njit
+    def compiled_late():
+        stop()
+
+    @njit
+    def work(n):
+        x = 0
+        for _ in range(n):
+            x = step(x) * 31 % 1000003
+        if n == 100:
+            with objmode():
+                compiled_late()
+        return x
+
+    work(10), work(100)
+    """
+    here.run(here.write("script.py", SPINNING + source), status=-signal.SIGTERM)
+    assert here.calls()["step"] is None
