@@ -38,7 +38,9 @@ def print_estimates(times, estimates):
         added = times[kernel][mode] - plain
         chance = added.spread + abs((times[kernel]["plain again"] - plain).median)
         if (added.median - chance) / plain.median > 0.05:
-            factors.append(max(estimate / added.median, added.median / estimate))
+            # With counters, the summary gives its estimate as an upper bound.
+            too_high = 1 if mode == "--blocks" else estimate / added.median
+            factors.append(max(too_high, added.median / estimate))
             figures = (
                 f"{added / 1e6:.1f}",
                 f"{estimate / 1e6:.1f}",

@@ -118,6 +118,7 @@ inline constexpr const char *Producer = "producer";
 inline constexpr const char *Properties = "properties";
 inline constexpr const char *Reason = "reason";
 inline constexpr const char *RecursivePs = "recursive_ps";
+inline constexpr const char *SelfRecursivePs = "self_recursive_ps";
 inline constexpr const char *Region = "region";
 inline constexpr const char *Role = "role";
 inline constexpr const char *SampledLines = "sampled_lines";

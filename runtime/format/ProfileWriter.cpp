@@ -52,6 +52,7 @@ static void writeProcess(std::string &Out, const ProcessSnapshot &Snapshot) {
       .number(field::CountedPs, Snapshot.Costs.Counted)
       .number(field::CalledPs, Snapshot.Costs.Called)
       .number(field::RecursivePs, Snapshot.Costs.Recursive)
+      .number(field::SelfRecursivePs, Snapshot.Costs.SelfRecursive)
       .number(field::UnloweredPs, Snapshot.Costs.Unlowered)
       .number(field::TimedPs, Snapshot.Costs.Timed)
       .number(field::BlockPs, Snapshot.Costs.Block)

@@ -70,6 +70,9 @@ ProbeCosts measureProbeCosts() {
   Tree.enterCounted(Callee);
   Tree.makeCounted(Tree.addCallee(Id, 0), Clock.now());
   Costs.Recursive = measurePs(Many, [] { enterOnly(); });
+  // It makes two of a counted call's three stores. Timing a recursion here
+  // would take too long to give a steady figure.
+  Costs.SelfRecursive = Costs.Counted * 2 / 3;
 
   constexpr size_t Blocks = 32;
   // Each block has a counter of its own, so their increments overlap.

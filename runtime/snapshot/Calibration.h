@@ -14,6 +14,8 @@ struct ProbeCosts {
   uint64_t Called = 0;
   /// Each of these must wait for the one before.
   uint64_t Recursive = 0;
+  /// A function that calls itself stays in its node.
+  uint64_t SelfRecursive = 0;
   uint64_t Unlowered = 0;
   uint64_t Timed = 0;
   uint64_t Block = 0;

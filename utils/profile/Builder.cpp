@@ -47,6 +47,7 @@ void ProfileBuilder::addProcess(Record &R) {
        .Costs = {.CountedPs = R.getNumber(field::CountedPs),
                  .CalledPs = R.getNumber(field::CalledPs),
                  .RecursivePs = R.getNumber(field::RecursivePs),
+                 .SelfRecursivePs = R.getNumber(field::SelfRecursivePs),
                  .UnloweredPs = R.getNumber(field::UnloweredPs),
                  .TimedPs = R.getNumber(field::TimedPs),
                  .BlockPs = R.getNumber(field::BlockPs)},

@@ -260,6 +260,8 @@ struct ProbeCosts {
   uint64_t CountedPs = 0;
   uint64_t CalledPs = 0;
   uint64_t RecursivePs = 0;
+  /// 0 if a function's call of itself had the probe of any recursive call.
+  uint64_t SelfRecursivePs = 0;
   uint64_t UnloweredPs = 0;
   uint64_t TimedPs = 0;
   uint64_t BlockPs = 0;

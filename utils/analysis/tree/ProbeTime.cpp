@@ -21,6 +21,8 @@ uint64_t estimateOverheadNs(const Profile &P, const Thread &T, const Node &N,
       P.Processes[T.Process].IsPython ? Costs.CountedPs : Costs.CalledPs;
   if (P.Functions[N.Function].Kind == Role::Entry)
     CountedPs = Costs.UnloweredPs;
+  else if (N.Target == N.Parent && Costs.SelfRecursivePs)
+    CountedPs = Costs.SelfRecursivePs;
   // Recursive probes wait for each other, unless the function's work hides it.
   else if (&T.Nodes[N.Target] != &N &&
            TargetSelfNs < multiplyToNs(N.Calls, 2 * Costs.RecursivePs))

@@ -67,7 +67,9 @@ Findings findProbeCost(Analysis &A) {
     Found.push_back(
         {.Name = S.Name,
          .CostNs = CostNs,
-         .Problem = absl::StrCat("Probing ", shortenName(S.Name), " cost ~",
+         .Problem = absl::StrCat("Probing ", shortenName(S.Name),
+                                 A.getProfile().Blocks.empty() ? " cost ~"
+                                                               : " cost up to ",
                                  formatDuration(CostNs), Effect),
          .Advice = adviseSkipping(A.getProfile(), S),
          .IsForCaller = true});

@@ -137,8 +137,11 @@ static void writeOverhead(std::ostream &Out, Analysis &A) {
         << formatDuration(Cost->TracingNs) << '\n';
   if (!Cost || !(Cost->ProbeNs || Cost->CompileNs))
     return;
-  Out << "Estimated overhead: " << formatDuration(Cost->ProbeNs)
-      << " in probes";
+  // Many of these counts are shared, or kept in a register, and then cost less.
+  const Profile &P = A.getProfile();
+  bool HasCounters = !P.Blocks.empty() || P.anyProcess(&Process::CountedLines);
+  Out << "Estimated overhead: " << (HasCounters ? "up to " : "")
+      << formatDuration(Cost->ProbeNs) << " in probes";
   // In a very short run, most of it falls just outside the outermost calls.
   constexpr uint64_t ShortRunNs = 5'000'000;
   if (Cost->ProbeNs < Cost->JittedThreadNs)

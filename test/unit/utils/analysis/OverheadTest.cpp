@@ -41,6 +41,19 @@ TEST(Overhead, IsEachKindOfCallAtItsOwnCost) {
               "Estimated overhead: 1.54 ms in probes (1.5% of jitted time)\n"));
 }
 
+TEST(Overhead, IsLowerForAFunctionThatCallsItself) {
+  ScriptedThread T;
+  T.enter("descend");
+  for (uint64_t I = 0; I < Timed + Counted; ++I)
+    T.call("descend", 1);
+  T.exit();
+  Profile P = T.toProfile();
+  ProbeCosts &Costs = P.Processes.front().Costs = {.RecursivePs = 5000};
+  EXPECT_NEAR(getTotals(P).at("descend").OverheadNs, 5 * Counted, 5 * Timed);
+  Costs.SelfRecursivePs = 1000;
+  EXPECT_NEAR(getTotals(P).at("descend").OverheadNs, Counted, Timed);
+}
+
 TEST(Overhead, IsUnknownWithoutCalibration) {
   Profile P = callOften("leaf", 100);
   P.Processes.front().Costs = {};
