@@ -38,9 +38,8 @@ def print_estimates(times, estimates):
         added = times[kernel][mode] - plain
         chance = added.spread + abs((times[kernel]["plain again"] - plain).median)
         if (added.median - chance) / plain.median > 0.05:
-            # With counters, the summary gives its estimate as an upper bound.
-            too_high = 1 if mode == "--blocks" else estimate / added.median
-            factors.append(max(too_high, added.median / estimate))
+            if mode == "default":
+                factors.append(max(estimate / added.median, added.median / estimate))
             figures = (
                 f"{added / 1e6:.1f}",
                 f"{estimate / 1e6:.1f}",
@@ -82,6 +81,6 @@ def run(folder, rounds):
             ("geometric mean", means["default"], 1.02),
             ("slowest kernel", max(medians["default"]), 1.1),
             ("geometric mean with `--blocks`", means["--blocks"], 1.05),
-            ("worst factor between estimated and measured overhead", worst_factor, 2),
+            ("worst factor between estimate and measurement, by default", worst_factor, 2),
         ],
     )

@@ -23,10 +23,11 @@ static void divide(const Family &Members, uint32_t Owner, SampleTotals &Out) {
     ByCode += Each.ByCode;
   }
   // The program counter is not sampled in a sleep, or before a node is brief.
-  // What it misses by more than chance stays where the sampler saw it.
+  // If it has missed more than chance explains, what it has missed stays where
+  // the sampler saw it.
   double Chance = 1 + (2 / std::sqrt(double(ByCode.Count) + 1));
-  double SeenNs =
-      std::min(double(Whole.WeightNs), Chance * double(ByCode.WeightNs));
+  bool HasMissed = double(Whole.WeightNs) > Chance * double(ByCode.WeightNs);
+  auto SeenNs = double(HasMissed ? ByCode.WeightNs : Whole.WeightNs);
   double MissedNs = double(Whole.WeightNs) - SeenNs;
   auto GetSeenNs = [&](const Member &Each) {
     return SeenNs * double(Each.ByCode.WeightNs) /

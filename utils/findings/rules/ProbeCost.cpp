@@ -64,15 +64,15 @@ Findings findProbeCost(Analysis &A) {
         CostNs > 2 * Total.SelfNs
             ? ", which mostly shows in its callers"
             : ", against ~" + formatDuration(Total.SelfNs) + " of self time";
-    Found.push_back(
-        {.Name = S.Name,
-         .CostNs = CostNs,
-         .Problem = absl::StrCat("Probing ", shortenName(S.Name),
-                                 A.getProfile().Blocks.empty() ? " cost ~"
-                                                               : " cost up to ",
-                                 formatDuration(CostNs), Effect),
-         .Advice = adviseSkipping(A.getProfile(), S),
-         .IsForCaller = true});
+    Found.push_back({.Name = S.Name,
+                     .CostNs = CostNs,
+                     .Problem = absl::StrCat("Probing ", shortenName(S.Name),
+                                             A.getProfile().Blocks.empty()
+                                                 ? " cost ~"
+                                                 : " may have cost ~",
+                                             formatDuration(CostNs), Effect),
+                     .Advice = adviseSkipping(A.getProfile(), S),
+                     .IsForCaller = true});
   }
   return Found;
 }

@@ -137,11 +137,8 @@ static void writeOverhead(std::ostream &Out, Analysis &A) {
         << formatDuration(Cost->TracingNs) << '\n';
   if (!Cost || !(Cost->ProbeNs || Cost->CompileNs))
     return;
-  // Many of these counts are shared, or kept in a register, and then cost less.
-  const Profile &P = A.getProfile();
-  bool HasCounters = !P.Blocks.empty() || P.anyProcess(&Process::CountedLines);
-  Out << "Estimated overhead: " << (HasCounters ? "up to " : "")
-      << formatDuration(Cost->ProbeNs) << " in probes";
+  Out << "Estimated overhead: " << formatDuration(Cost->ProbeNs)
+      << " in probes";
   // In a very short run, most of it falls just outside the outermost calls.
   constexpr uint64_t ShortRunNs = 5'000'000;
   if (Cost->ProbeNs < Cost->JittedThreadNs)
@@ -152,6 +149,11 @@ static void writeOverhead(std::ostream &Out, Analysis &A) {
   if (Cost->CompileNs)
     Out << ", " << formatDuration(Cost->CompileNs) << " adding them";
   Out << '\n';
+  // Many of these counts are shared, or kept in a register, and then cost less.
+  if (const Profile &P = A.getProfile();
+      !P.Blocks.empty() || P.anyProcess(&Process::CountedLines))
+    Out << "With counters of blocks or lines, that is often several times too "
+           "high.\n";
 }
 
 static std::vector<std::string> summariseFindings(const Findings &Found,

@@ -45,4 +45,6 @@ TEST(BriefCalls, TheProgramCounterDividesAFamilyAndNoOtherNode) {
 TEST(BriefCalls, ASleepStaysWhereTheSamplerSawIt) {
   EXPECT_LT(divide({10'000, 0}, {0, 400})[1], 500);
   EXPECT_GT(divide({400, 9600}, {0, 400})[1], 9500);
+  // None of the callee's sleep goes to a caller that was only running.
+  EXPECT_EQ(divide({100, 500}, {100, 100}), (std::vector<long>{100, 500, 500}));
 }
