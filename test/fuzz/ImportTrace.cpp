@@ -9,7 +9,7 @@
 #include "../unit/ScriptedJax.h"
 #include "analysis/Analysis.h"
 #include "profile/Reader.h"
-#include "runtime/importers/xla/Protobuf.h"
+#include "schema/Protobuf.h"
 
 #include <iostream>
 #include <random>
@@ -51,11 +51,11 @@ static std::string mutateBytes(std::string Bytes) {
 static std::string mutate(const std::string &Message, std::mt19937_64 &Random) {
   std::vector<std::pair<uint32_t, Value>> Fields;
   try {
-    xla::forEachField(Message, [&](const xla::Field &F) {
+    protobuf::forEachField(Message, [&](const protobuf::Field &F) {
       Fields.emplace_back(F.Tag, F.Bytes.data() ? Value(std::string(F.Bytes))
                                                 : Value(F.Number));
     });
-  } catch (const protozero::exception &) {
+  } catch (const protobuf::Malformed &) {
     return mutateBytes(Message);
   }
   if (Fields.empty() || Random() % 32 == 0)

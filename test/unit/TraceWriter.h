@@ -8,8 +8,9 @@
 #ifndef JITSCOPE_TEST_TRACEWRITER_H
 #define JITSCOPE_TEST_TRACEWRITER_H
 
+#include "schema/Protobuf.h"
+
 #include <map>
-#include <protozero/pbf_writer.hpp>
 #include <string>
 #include <variant>
 #include <vector>
@@ -23,14 +24,11 @@ using Details = std::vector<std::pair<std::string, Value>>;
 /// joined end to end read as one.
 inline std::string
 encode(const std::vector<std::pair<uint32_t, Value>> &Fields) {
-  std::string Message;
-  protozero::pbf_writer Out(Message);
-  for (const auto &[Tag, Each] : Fields)
-    if (const auto *Number = std::get_if<uint64_t>(&Each))
-      Out.add_uint64(Tag, *Number);
-    else
-      Out.add_bytes(Tag, std::get<std::string>(Each));
-  return Message;
+  protobuf::Writer Out;
+  for (const auto &Field : Fields)
+    std::visit([&](const auto &Each) { Out.add(Field.first, Each); },
+               Field.second);
+  return Out.getBytes();
 }
 
 /// \p Called is the id of a computation, below 128, or else 0.

@@ -6,9 +6,9 @@
 
 #include "export/Exporters.h"
 #include "export/Names.h"
+#include "schema/Protobuf.h"
 #include "text/Text.h"
 
-#include <protozero/pbf_writer.hpp>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -41,7 +41,7 @@ enum FunctionField { FunctionId = 1, Name, Filename = 4, StartLine };
 } // namespace pprof
 } // namespace
 
-using protozero::pbf_writer;
+using protobuf::Writer;
 
 static absl::StatusOr<std::string> gzip(const std::string &Plain) {
   constexpr int WithGzipHeader = MAX_WBITS + 16;
@@ -64,68 +64,64 @@ static absl::StatusOr<std::string> gzip(const std::string &Plain) {
 namespace {
 class PprofWriter {
 public:
-  explicit PprofWriter(std::string &Out) : Message(Out) { addString(""); }
+  PprofWriter() { addString(""); }
 
   void writeHeader(const Profile &P);
   void writeFunction(uint64_t Id, const std::string &Name, const Subject &S);
   void writeSamples(const std::vector<Branch> &Tree);
 
+  const std::string &getBytes() const { return Message.getBytes(); }
+
 private:
-  /// No other field's message may be open.
-  int64_t addString(const std::string &Text) {
+  uint64_t addString(const std::string &Text) {
     auto [Found, IsNew] = Strings.try_emplace(Text, Strings.size());
     if (IsNew)
-      Message.add_string(pprof::StringTable, Text);
+      Message.add(pprof::StringTable, Text);
     return Found->second;
   }
 
-  pbf_writer Message;
-  std::map<std::string, int64_t> Strings;
+  Writer Message;
+  std::map<std::string, uint64_t> Strings;
 };
 } // namespace
 
 void PprofWriter::writeHeader(const Profile &P) {
   for (auto [Type, Unit] :
        {std::pair(addString("calls"), addString("count")),
-        std::pair(addString("time"), addString("nanoseconds"))}) {
-    pbf_writer Value(Message, pprof::SampleType);
-    Value.add_int64(pprof::Type, Type);
-    Value.add_int64(pprof::Unit, Unit);
-  }
-  Message.add_int64(pprof::DefaultSampleType, addString("time"));
+        std::pair(addString("time"), addString("nanoseconds"))})
+    Message.add(pprof::SampleType,
+                Writer().add(pprof::Type, Type).add(pprof::Unit, Unit));
+  Message.add(pprof::DefaultSampleType, addString("time"));
   // The samples are those of all processes, so the duration covers them all.
   uint64_t StartNs =
       std::ranges::min(P.Processes, {}, &Process::StartUnixNs).StartUnixNs;
   uint64_t DurationNs = 0;
   for (const Process &Each : P.Processes)
     DurationNs = std::max(DurationNs, Each.StartUnixNs - StartNs + Each.WallNs);
-  Message.add_uint64(pprof::TimeNanos, StartNs);
-  Message.add_uint64(pprof::DurationNanos, DurationNs);
+  Message.add(pprof::TimeNanos, StartNs);
+  Message.add(pprof::DurationNanos, DurationNs);
   // So that pprof looks for no binary to take symbols from.
-  pbf_writer Mapping(Message, pprof::Mapping);
-  Mapping.add_uint64(pprof::MappingId, 1);
-  for (auto Flag :
-       {pprof::HasFunctions, pprof::HasFilenames, pprof::HasLineNumbers})
-    Mapping.add_bool(Flag, true);
+  Message.add(pprof::Mapping, Writer()
+                                  .add(pprof::MappingId, 1)
+                                  .add(pprof::HasFunctions, 1)
+                                  .add(pprof::HasFilenames, 1)
+                                  .add(pprof::HasLineNumbers, 1));
 }
 
 void PprofWriter::writeFunction(uint64_t Id, const std::string &Name,
                                 const Subject &S) {
-  int64_t NameIndex = addString(Name);
-  int64_t FileIndex = addString(escapeControls(S.File));
-  {
-    pbf_writer Function(Message, pprof::Function);
-    Function.add_uint64(pprof::FunctionId, Id);
-    Function.add_int64(pprof::Name, NameIndex);
-    Function.add_int64(pprof::Filename, FileIndex);
-    Function.add_uint64(pprof::StartLine, S.Line);
-  }
-  pbf_writer Location(Message, pprof::Location);
-  Location.add_uint64(pprof::LocationId, Id);
-  Location.add_uint64(pprof::InMapping, 1);
-  pbf_writer Line(Location, pprof::Line);
-  Line.add_uint64(pprof::InFunction, Id);
-  Line.add_uint64(pprof::LineNumber, S.Line);
+  Message.add(pprof::Function,
+              Writer()
+                  .add(pprof::FunctionId, Id)
+                  .add(pprof::Name, addString(Name))
+                  .add(pprof::Filename, addString(escapeControls(S.File)))
+                  .add(pprof::StartLine, S.Line));
+  Writer Line;
+  Line.add(pprof::InFunction, Id).add(pprof::LineNumber, S.Line);
+  Message.add(pprof::Location, Writer()
+                                   .add(pprof::LocationId, Id)
+                                   .add(pprof::InMapping, 1)
+                                   .add(pprof::Line, Line));
 }
 
 void PprofWriter::writeSamples(const std::vector<Branch> &Tree) {
@@ -134,22 +130,20 @@ void PprofWriter::writeSamples(const std::vector<Branch> &Tree) {
     for (std::optional<size_t> I = B.Parent; I; I = Tree[*I].Parent)
       Stack.push_back(Tree[*I].Subject + 1);
     const uint64_t Values[] = {B.Calls, B.SelfNs};
-    pbf_writer Sample(Message, pprof::Sample);
-    Sample.add_packed_uint64(pprof::LocationIds, Stack.begin(), Stack.end());
-    Sample.add_packed_uint64(pprof::Values, std::begin(Values),
-                             std::end(Values));
+    Message.add(pprof::Sample, Writer()
+                                   .addPacked(pprof::LocationIds, Stack)
+                                   .addPacked(pprof::Values, Values));
   }
 }
 
 absl::StatusOr<std::string> exportPprof(Analysis &A) {
-  std::string Out;
-  PprofWriter Writer(Out);
+  PprofWriter Writer;
   Writer.writeHeader(A.getProfile());
   std::vector<std::string> Names = makeDistinctNames(A);
   for (size_t I = 0; I < Names.size(); ++I)
     Writer.writeFunction(I + 1, Names[I], A.getAskedSubjects()[I]);
   Writer.writeSamples(A.getAskedTree());
-  return gzip(Out);
+  return gzip(Writer.getBytes());
 }
 
 } // namespace jitscope

@@ -2,4 +2,4 @@ add_runtime_layer(
   SOURCES
     Calls.cpp Executables.cpp Passes.cpp Places.cpp Program.cpp Recorded.cpp RunTree.cpp
     Trace.cpp XlaImporter.cpp
-  USES jitscope_runtime_recording jitscope_protozero)
+  USES jitscope_runtime_recording)

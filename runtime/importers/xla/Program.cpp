@@ -1,9 +1,11 @@
 //===- Program.cpp - What an XLA program's kernels stand for --------------===//
 
 #include "runtime/importers/xla/Program.h"
-#include "runtime/importers/xla/Protobuf.h"
+#include "schema/Protobuf.h"
 
 namespace jitscope::runtime::xla {
+
+using namespace protobuf;
 
 namespace {
 namespace hlo {
@@ -143,7 +145,7 @@ static void nameIfHeavy(Instruction &I, std::string_view Opcode) {
 Program::Program(std::string_view Serialised) {
   try {
     read(Serialised);
-  } catch (const protozero::exception &) {
+  } catch (const Malformed &) {
     Signature.clear();
     Instructions.clear();
   }

@@ -1,13 +1,15 @@
 //===- Trace.cpp - The events of XLA's profiler ---------------------------===//
 
 #include "runtime/importers/xla/Trace.h"
-#include "runtime/importers/xla/Protobuf.h"
+#include "schema/Protobuf.h"
 
 #include <algorithm>
 #include <system_error>
 #include <unordered_map>
 
 namespace jitscope::runtime::xla {
+
+using namespace protobuf;
 
 namespace {
 namespace tag {
@@ -220,7 +222,7 @@ Trace readTrace(std::string_view Serialised) {
   try {
     forEachWithTag(Serialised, tag::Planes,
                    [&](std::string_view Plane) { readPlane(Result, Plane); });
-  } catch (const protozero::exception &Error) {
+  } catch (const Malformed &Error) {
     refuse(Error.what());
   }
   alignClock(Result);
