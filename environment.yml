@@ -14,7 +14,6 @@ dependencies:
   - cli11
   - libffi
   - nlohmann_json
-  - protozero
   - zlib
   - zstd
   - libxml2-devel
@@ -27,4 +26,5 @@ dependencies:
   - gtest
   - lit
   - nodejs
+  - pkg-config
   - valgrind

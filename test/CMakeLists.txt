@@ -4,6 +4,7 @@ if(NOT JITSCOPE_BUILD_PASSES)
   return()
 endif()
 set(JITSCOPE_TEST_CLANG_FLAGS "" CACHE STRING "Flags for the clang that the tests run")
+set(JITSCOPE_TEST_OTHER_TOOLS "" CACHE PATH "The tools of another version of LLVM")
 
 # Some tests build the runtime in other ways, from the same sources.
 get_property(layers GLOBAL PROPERTY JITSCOPE_RUNTIME_LAYERS)
@@ -31,11 +32,12 @@ target_include_directories(jitscope_rt_tsan PRIVATE ${PROJECT_SOURCE_DIR} ${PROJ
 target_compile_definitions(jitscope_rt_tsan PRIVATE JITSCOPE_VERSION="${PROJECT_VERSION}")
 target_compile_options(jitscope_rt_tsan PRIVATE -fsanitize=thread -g -O1)
 target_link_options(jitscope_rt_tsan PRIVATE -fsanitize=thread)
-target_link_libraries(jitscope_rt_tsan PRIVATE jitscope_libffi jitscope_protozero)
+target_link_libraries(jitscope_rt_tsan PRIVATE jitscope_libffi)
 
 # Other tests build these. This only tells clang-tidy how.
 add_library(jitscope_linted OBJECT EXCLUDE_FROM_ALL
-  ../bench/programs/Calls.cpp ../bench/programs/Tree.cpp ../examples/expression/Compiler.cpp
+  ../bench/programs/Calls.cpp ../bench/programs/Tree.cpp ../examples/c_api/collatz.c
+  hosts/lli.cpp ../examples/expression/Compiler.cpp
   ../examples/expression/Main.cpp ../examples/expression/Parser.cpp execution/Inputs/Coroutine.cpp
   hosts/Inputs/processors.c hosts/abrupt-control.c hosts/any-thread.c hosts/clang.cpp
   hosts/crash.c hosts/errno-fork-threads.c hosts/explain.c hosts/limits.c hosts/lines.c

@@ -33,6 +33,9 @@ def substitute(name, *words):
 
 
 substitute("%opt", "opt", f"-load-pass-plugin={build}/lib/JitscopePlugin.so")
+if config.other_tools:
+    config.available_features.add("other-llvm")
+    substitute("%other_llvm", config.other_tools)
 substitute("%lli", "lli", f"--dlopen={build}/lib/libjitscope_rt.so")
 substitute("%execute", sys.executable, tests / "execution/Inputs/execute.py", build)
 substitute("%calls", sys.executable, tests / "execution/Inputs/calls.py")
@@ -44,6 +47,7 @@ substitute("%build", build)
 substitute("%python", sys.executable)
 substitute("%cmake", config.cmake)
 substitute("%cxx", config.cxx)
+substitute("%link_flags", *config.link_flags.split())
 substitute("%clangxx", tools / "clang", "--driver-mode=g++", *config.clang_flags)
 substitute("%clang", tools / "clang", *config.clang_flags)
 

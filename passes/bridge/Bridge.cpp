@@ -2,7 +2,7 @@
 
 #include "jitscope/bridge.h"
 #include "host.h"
-#include "instrument/Description.h"
+#include "jit/WholeModule.h"
 #include "jitscope/Passes.h"
 #include "lines/LostLines.h"
 #include "lines/Tagging.h"
@@ -36,6 +36,8 @@ struct jitscope_module {
   /// What the pointers handed to the caller point into.
   std::string Message;
   std::string Output;
+  Description Whole;
+  jitscope_function WholeDescriptor{};
 };
 
 /// Replaces LLVM's default handler, which would end the host on an error.
@@ -112,6 +114,18 @@ void jitscope_bridge_instrument(jitscope_module *M) {
   Options.EmitConstructor = false;
   ModuleAnalysisManager Analyses;
   InstrumentPass(std::move(Options)).run(*M->IR, Analyses);
+}
+
+const jitscope_function *__jitscope_bridge_probe_all(jitscope_module *M,
+                                                     const char **Identifier,
+                                                     Declare DeclareSkipped) {
+  M->IR->setModuleIdentifier(*Identifier);
+  M->Whole = describeModule(*M->IR, *Identifier);
+  instrumentForJit(*M->IR, M->Options, DeclareSkipped);
+  lowerForJit(*M->IR, M->Options);
+  *Identifier = M->IR->getModuleIdentifier().c_str();
+  M->WholeDescriptor = M->Whole.toDescriptor();
+  return &M->WholeDescriptor;
 }
 
 static std::string joinSymbols(const StringSet<> &Symbols) {

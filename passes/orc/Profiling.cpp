@@ -2,16 +2,14 @@
 
 #include "Profiling.h"
 #include "ModuleLines.h"
-#include "instrument/Selection.h"
+#include "jit/WholeModule.h"
 #include "jitscope/recorder.h"
 #include "lines/Tagging.h"
 #include "schema/Message.h"
-#include "support/Attributes.h"
+#include "support/Compat.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include JITSCOPE_ABSOLUTE_SYMBOLS_HEADER
 #include "llvm/ExecutionEngine/Orc/Mangling.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace llvm::orc;
@@ -54,46 +52,11 @@ static bool isPlatformModule(const Module &M) {
   return StringRef(M.getModuleIdentifier()).starts_with("__standard_lib");
 }
 
-/// A module that exports one function is a compilation of that function.
-static Description describeModule(const Module &M) {
-  SmallVector<const Function *> Exported;
-  for (const Function &F : M)
-    if (isUserDefinition(F) && !F.hasLocalLinkage())
-      Exported.push_back(&F);
+static Description describeEmitted(const Module &M) {
   if (isPlatformModule(M))
     return {.Name = "(ORC's own code)", .Role = JITSCOPE_ROLE_INTERNAL};
-  if (Exported.size() == 1)
-    return Description::of(*Exported.front());
-  StringRef Name =
-      StringRef(M.getModuleIdentifier()).split(LazyPartitionMark).first;
-  return {.Name = Name.empty() ? "(unnamed module)" : Name.str(),
-          .Role = JITSCOPE_ROLE_MODULE};
-}
-
-static void declareSkipped(const Module &M) {
-  for (const Function &F : M) {
-    if (F.isDeclaration() || !F.hasFnAttribute(attribute::Skipped))
-      continue;
-    Description Described = Description::of(F);
-    std::string Symbol = F.getName().str();
-    std::string Reason =
-        F.getFnAttribute(attribute::Skipped).getValueAsString().str();
-    jitscope_function Descriptor = Described.toDescriptor();
-    Descriptor.symbol = Symbol.c_str();
-    Descriptor.skipped = Reason.c_str();
-    jitscope_declare(&Descriptor, /*called_directly=*/true);
-  }
-}
-
-/// An ObjectCache usually keys on the module's identifier. Under the plain one,
-/// it would hand probed code to a later run that has no runtime.
-static std::string getCacheSuffix(const InstrumentOptions &Options) {
-  std::string Key = join_items(
-      ';', utostr(JITSCOPE_PROBE_ABI_VERSION), utostr(Options.MinSize),
-      join(Options.Include, ","), join(Options.Exclude, ","),
-      utostr(Options.CountBlocks), utostr(Options.AddCleanupPads),
-      utostr(Options.NamedOnly), utostr(Options.SampleLines));
-  return ".jitscope-" + utohexstr(uint32_t(xxh3_64bits(Key)));
+  return describeModule(
+      M, StringRef(M.getModuleIdentifier()).split(LazyPartitionMark).first);
 }
 
 /// Linking one module can compile another on the same thread, so emissions
@@ -109,7 +72,7 @@ Emission::Emission(ThreadSafeModule &Module, JITDylib &Target,
           Target.getExecutionSession().getJITDylibByName(RuntimeDylibName))
     Target.addToLinkOrder(makeJITDylibSearchOrder({Runtime}));
 
-  Description Described = Module.withModuleDo(describeModule);
+  Description Described = Module.withModuleDo(describeEmitted);
   IsLazy = Module.withModuleDo([](const llvm::Module &M) {
     return StringRef(M.getModuleIdentifier()).contains(LazyPartitionMark);
   });
@@ -136,21 +99,15 @@ void Emission::setPhase(const char *Name) const {
     jitscope_compile_phase(Name);
 }
 
-void Emission::instrument(Module &M, InstrumentOptions Options) {
+void Emission::instrument(Module &M, const InstrumentOptions &Options) {
   if (!isPlatformModule(M)) {
     setPhase("instrument");
-    // ORC collects a module's constructors when the module is added, so one
-    // that the pass added now would never run.
-    Options.EmitConstructor = false;
-    ModuleAnalysisManager Analyses;
-    InstrumentPass(Options).run(M, Analyses);
-    declareSkipped(M);
+    instrumentForJit(M, Options, jitscope_declare);
     if (Options.SampleLines) {
       Lines = std::make_shared<ModuleLines>(M, Options);
       tagInstructions(M);
     }
-    LowerPass().run(M, Analyses);
-    M.setModuleIdentifier(M.getModuleIdentifier() + getCacheSuffix(Options));
+    lowerForJit(M, Options);
   }
   setPhase("codegen");
 }

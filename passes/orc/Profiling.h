@@ -46,7 +46,7 @@ public:
 
   /// Adds the probes, and tells the runtime which functions got none. The time
   /// after this counts as code generation.
-  void instrument(llvm::Module &M, InstrumentOptions Options);
+  void instrument(llvm::Module &M, const InstrumentOptions &Options);
 
   /// Runs \p Compiler, and reads the line tables of its result. The time after
   /// this counts as linking.

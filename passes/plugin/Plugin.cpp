@@ -1,94 +1,72 @@
-//===- Plugin.cpp - The passes, for opt and clang -------------------------===//
+//===- Plugin.cpp - The library that opt and clang load -------------------===//
 //
-// There is no cl::opt here: registering one crashes a tool of another LLVM
-// version before it can report the mismatch.
+// The passes are in a library of their own. A tool of another LLVM version
+// could not even load that, and would complain of some missing symbol. This
+// library uses no symbol of LLVM's, so it loads anywhere and can say what is
+// wrong.
 //
 //===----------------------------------------------------------------------===//
 
-#include "jitscope/Passes.h"
+#define LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING 1
 #include "support/Compat.h"
 
 #include JITSCOPE_PASS_PLUGIN_HEADER
-#include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/WithColor.h"
+
+#include <cstdio>
+#include <dlfcn.h>
+#include <unistd.h>
 
 using namespace llvm;
-using namespace jitscope;
 
-static Expected<InstrumentOptions>
-checkForPlugin(Expected<InstrumentOptions> Options) {
-  if (Options && Options->WritePerfFiles)
-    return createStringError(
-        "the option perf needs a JIT: perf can read a compiled program itself");
-  if (Options && Options->Explain)
-    return createStringError("the option explain needs a JIT: give the IR to "
-                             "'jitscope run --explain'");
-  if (Options && Options->SampleLines)
-    return createStringError(
-        "the option lines needs a JIT: give the IR to 'jitscope run --lines'");
-  return Options;
+static bool WasAskedForPasses = false;
+
+/// Returns 0 if the host does not say, as none did before LLVM 16.
+static unsigned findHostMajor() {
+  unsigned Major = 0;
+  if (void *GetVersion = dlsym(RTLD_DEFAULT, "LLVMGetVersion"))
+    reinterpret_cast<void (*)(unsigned *, unsigned *, unsigned *)>(GetVersion)(
+        &Major, nullptr, nullptr);
+  return Major;
 }
 
-namespace {
-/// Ends the default pipelines, which is how clang runs a plugin.
-struct AutomaticPass : PassInfoMixin<AutomaticPass> {
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
-    if (*PipelineNamesUs)
-      return PreservedAnalyses::all();
-    Expected<InstrumentOptions> Options =
-        checkForPlugin(InstrumentOptions::fromEnvironment());
-    if (!Options) {
-      M.getContext().emitError(toString(Options.takeError()));
-      return PreservedAnalyses::all();
-    }
-    PreservedAnalyses Preserved = InstrumentPass(*Options).run(M, Analyses);
-    Preserved.intersect(LowerPass().run(M, Analyses));
-    return Preserved;
-  }
-  static bool isRequired() { return true; }
-
-  /// In "default<O2>,jitscope<...>" the user has chosen the place and the
-  /// options. That is known only once the whole pipeline has been parsed.
-  std::shared_ptr<bool> PipelineNamesUs;
-};
-} // namespace
-
-static bool parsePass(StringRef Name, ModulePassManager &Passes) {
-  if (Name == "jitscope-lower") {
-    Passes.addPass(LowerPass());
-    return true;
-  }
-  if (!PassBuilder::checkParametrizedPassName(Name, "jitscope"))
-    return false;
-  Expected<InstrumentOptions> Options =
-      checkForPlugin(PassBuilder::parsePassParameters(InstrumentOptions::parse,
-                                                      Name, "jitscope"));
-  if (!Options) {
-    WithColor::error(errs(), "jitscope")
-        << toString(Options.takeError()) << '\n';
-    return false;
-  }
-  Passes.addPass(InstrumentPass(std::move(*Options)));
-  return true;
+/// A plugin cannot return a failure. Going on would end in a second, misleading
+/// message and a crash report.
+[[noreturn]] static void refuse(const std::string &Reason) {
+  fprintf(stderr, "jitscope: %s\n", Reason.c_str());
+  _exit(1);
 }
 
-static void registerPasses(PassBuilder &Builder) {
-  auto PipelineNamesUs = std::make_shared<bool>(false);
-  Builder.registerPipelineParsingCallback(
-      [=](StringRef Name, ModulePassManager &Passes,
-          ArrayRef<PassBuilder::PipelineElement>) {
-        bool IsOurs = parsePass(Name, Passes);
-        *PipelineNamesUs |= IsOurs;
-        return IsOurs;
-      });
-  Builder.registerOptimizerLastEPCallback(
-      [=](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        Passes.addPass(AutomaticPass{{}, PipelineNamesUs});
-      });
+[[noreturn]] static void refuseVersion(const std::string &OfHost) {
+  refuse("this plugin was built for LLVM " +
+         std::to_string(LLVM_VERSION_MAJOR) + ", and " +
+         program_invocation_short_name + " uses " + OfHost +
+         ". Use a matching tool, or build jitscope again with "
+         "-DJITSCOPE_LLVM_MAJOR, from 19 to 22.");
 }
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "jitscope", JITSCOPE_VERSION,
-          registerPasses};
+  WasAskedForPasses = true;
+  unsigned Major = findHostMajor();
+  if (Major && Major != LLVM_VERSION_MAJOR)
+    refuseVersion("LLVM " + std::to_string(Major));
+  void *Passes = dlopen(JITSCOPE_PASSES_LIBRARY, RTLD_NOW);
+  if (!Passes) {
+    std::string Cause = dlerror();
+    if (!Major && Cause.find("undefined symbol") != std::string::npos)
+      refuseVersion("another");
+    refuse("the plugin cannot load its passes: " + Cause);
+  }
+  return reinterpret_cast<PassPluginLibraryInfo (*)()>(
+      dlsym(Passes, "__jitscope_get_plugin_info"))();
+}
+
+/// As with "lli -load", which has no passes.
+__attribute__((destructor)) static void sayIfNeverAsked() {
+  if (!WasAskedForPasses)
+    fprintf(stderr,
+            "jitscope: %s loaded the plugin, but never ran its passes. For a "
+            "JIT, leave the plugin out and use 'jitscope run %s'. opt needs "
+            "-load-pass-plugin, and clang -fpass-plugin.\n",
+            program_invocation_short_name, program_invocation_short_name);
 }

@@ -1,6 +1,6 @@
 //===- Compat.h - Differences between LLVM versions -------------*- C++ -*-===//
 //
-// The only file that may test the version. The same sources build on 20 and 22.
+// The only file that may test the version. The same sources build on 19 to 22.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +16,13 @@
 #define JITSCOPE_PASS_PLUGIN_HEADER "llvm/Plugins/PassPlugin.h"
 #else
 #define JITSCOPE_PASS_PLUGIN_HEADER "llvm/Passes/PassPlugin.h"
+#endif
+
+#if __has_include("llvm/ExecutionEngine/Orc/AbsoluteSymbols.h")
+#define JITSCOPE_ABSOLUTE_SYMBOLS_HEADER                                       \
+  "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#else
+#define JITSCOPE_ABSOLUTE_SYMBOLS_HEADER "llvm/ExecutionEngine/Orc/Core.h"
 #endif
 
 // LoopAccessInfoManager and LoopVectorizationLegality have changed parameters.

@@ -14,6 +14,7 @@ __all__ = ["Error", "Profile", "load", "now", "profile", "region", "start", "sto
 # "jitscope run" needs none of the API, so that loads on first use.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from jitscope import llvmlite as llvmlite
     from jitscope._api import Profile, load, profile, start, stop
     from jitscope._ffi.errors import Error
     from jitscope._run.clock import now
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name == "llvmlite":
+            return __import__("jitscope.llvmlite", fromlist=["instrument"])
         if name not in __all__:
             raise AttributeError(f"module 'jitscope' has no attribute {name!r}")
         module = {"now": "_run.clock", "region": "_run.regions"}.get(name, "_api")

@@ -2,6 +2,7 @@
 
 #include "runtime/abi/host.h"
 #include "runtime/process/Guarded.h"
+#include "runtime/process/Process.h"
 #include "runtime/process/Sampler.h"
 #include "runtime/recording/Crashes.h"
 #include "runtime/recording/Handle.h"
@@ -25,6 +26,13 @@ char *__jitscope_put_in_words(const char *Packed) noexcept {
     return 0;
   });
   return Words;
+}
+
+void __jitscope_note_unseen_compiler() noexcept {
+  guarded([] {
+    Process::get().HasUnseenCompiler = true;
+    return 0;
+  });
 }
 
 int __jitscope_begin_run(jitscope_recording *Active, const char *Path,

@@ -2,12 +2,14 @@
 
 #include "jitscope/probes.h"
 #include "jitscope/recorder.h"
+#include "runtime/abi/host.h"
 #include "runtime/process/Calls.h"
 #include "runtime/process/Thread.h"
 #include "runtime/recording/AutomaticRecording.h"
 #include "runtime/tree/FastPath.h"
 
 #include <bit>
+#include <dlfcn.h>
 #include <span>
 
 using namespace jitscope::runtime;
@@ -116,5 +118,8 @@ void __jitscope_module_loaded(const jitscope_function *Skipped,
                               uint64_t Count) noexcept {
   for (const jitscope_function &Function : std::span(Skipped, Count))
     jitscope_declare(&Function, /*called_directly=*/true);
+  // A module's constructor calls this. If no file has that code, a JIT made it.
+  if (Dl_info Where; !dladdr(__builtin_return_address(0), &Where))
+    __jitscope_note_unseen_compiler();
   startRecordingIfFirst();
 }

@@ -23,6 +23,9 @@ __jitscope_get_option(uint64_t Index) noexcept;
 /// Takes a packed Message. Release the result with jitscope_free.
 JITSCOPE_API char *__jitscope_put_in_words(const char *Packed) noexcept;
 
+/// Some JIT does not report its compilations. A profile that has none says so.
+JITSCOPE_API void __jitscope_note_unseen_compiler() noexcept;
+
 //===-- A run of a whole program ------------------------------------------===//
 
 /// These are program::begin, cancel, end and exitNow of ProgramRun.h.

@@ -112,6 +112,7 @@ struct Process {
   std::atomic<uint64_t> AddingNodesNs = 0;
   uint32_t LauncherCount = 0;
   bool HasEverRecorded = false;
+  std::atomic<bool> HasUnseenCompiler = false;
 
 private:
   Process();

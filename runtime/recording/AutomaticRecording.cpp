@@ -16,13 +16,26 @@
 #include <charconv>
 #include <cstring>
 #include <filesystem>
+#include <unistd.h>
 
 namespace jitscope::runtime {
 
-static std::filesystem::path getOutputPath() {
+/// Under "jitscope run", each process has a file in a folder of the command's.
+static program::Outputs chooseOutputs() {
   const char *Chosen = getenv("JITSCOPE_OUTPUT");
-  return resolveOutputPath(Chosen && *Chosen ? Chosen : "profile.jitscope",
-                           "the profile");
+  bool IsChosen = Chosen && *Chosen;
+  if (const char *Folder = getenv("_JITSCOPE_FOLDER"); Folder && !IsChosen) {
+    const std::string Extension = ".jitscope";
+    std::string Path = Folder + ("/XXXXXX" + Extension);
+    // If this fails, that run has ended, and this process is on its own.
+    if (int File = mkstemps(Path.data(), int(Extension.size())); File >= 0) {
+      close(File);
+      return {.Profile = Path, .IsChild = true, .AtExit = Ending::Normal};
+    }
+  }
+  std::filesystem::path Path =
+      resolveOutputPath(IsChosen ? Chosen : "profile.jitscope", "the profile");
+  return {.Profile = Path, .ShownProfile = Path, .AtExit = Ending::Normal};
 }
 
 static bool claimFirstRecording() {
@@ -54,13 +67,12 @@ void startRecordingIfFirst() noexcept {
   try {
     if (Scope.isNested() || !claimFirstRecording())
       return;
-    std::filesystem::path Output = getOutputPath();
+    program::Outputs Wanted = chooseOutputs();
     auto Recorded = std::make_shared<Recording>();
-    Recorded->setProperty("command", getProgramName());
+    const char *Typed = Wanted.IsChild ? getenv("_JITSCOPE_COMMAND") : nullptr;
+    Recorded->setProperty("command", Typed ? Typed : getProgramName());
     keepTimelineIfAsked(*Recorded);
-    program::begin(
-        Recorded,
-        {.Profile = Output, .ShownProfile = Output, .AtExit = Ending::Normal});
+    program::begin(Recorded, std::move(Wanted));
   } catch (const std::exception &Error) {
     Console().say({"jitscope: not recording: ", Error.what(), "\n"});
   }

@@ -220,6 +220,11 @@ ProcessSnapshot Recording::takeSnapshot(Cause EndedBy) const {
   auto Unrecorded = UnrecordedThreads::take(HasSpans ? TimelineStartNs : 0);
   if (Result.SampledPython && Shared.Frames.isFull())
     Result.Warnings.push_back(Message(Code::TooManyStacks).pack());
+  if (Shared.HasUnseenCompiler &&
+      std::ranges::all_of(Result.Threads, [](const ThreadSnapshot &T) {
+        return T.Compilations.empty();
+      }))
+    Result.Warnings.push_back(Message(Code::CompilerUnseen).pack());
   std::string WhyIncomplete = WhyImportsAreIncomplete;
   if (!WhyImportsArePending.empty() &&
       (EndedBy.How == Ending::Checkpoint || EndedBy.How == Ending::Signal ||

@@ -1,7 +1,9 @@
 add_executable(jitscope
-  ChildCommand.cpp Environment.cpp ExportCommand.cpp Installation.cpp Main.cpp OutOfMemory.cpp
-  OutputFile.cpp Program.cpp Progress.cpp ReportCommand.cpp RunCommand.cpp Supervisor.cpp)
-target_link_libraries(jitscope PRIVATE jitscope_export jitscope_page jitscope_runtime_os CLI11::CLI11)
+  ChildCommand.cpp Environment.cpp ExportCommand.cpp Installation.cpp Main.cpp NativeProgram.cpp
+  OutOfMemory.cpp OutputFile.cpp Program.cpp Progress.cpp ReportCommand.cpp RunCommand.cpp
+  Supervisor.cpp)
+target_link_libraries(jitscope PRIVATE jitscope_export jitscope_page jitscope_runtime_os
+  CLI11::CLI11 ${CMAKE_DL_LIBS})
 target_compile_definitions(jitscope PRIVATE JITSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_options(jitscope PRIVATE LINKER:--as-needed)
 if(JITSCOPE_STATIC_ABSEIL)

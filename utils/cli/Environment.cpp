@@ -38,8 +38,8 @@ void removeOurVariables() {
     else
       setenv("PYTHONPATH", absl::StrJoin(Entries, ":").c_str(), 1);
   }
-  for (const char *Name :
-       {"BOOTSTRAP", "CHILDREN", "OPTIONS", "PYTHON", "PYTHONPATH", "VERSION"})
+  for (const char *Name : {"BOOTSTRAP", "CHILDREN", "COMMAND", "FOLDER",
+                           "OPTIONS", "PYTHON", "PYTHONPATH", "VERSION"})
     unsetenv(absl::StrCat("_JITSCOPE_", Name).c_str());
 }
 

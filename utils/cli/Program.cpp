@@ -120,7 +120,11 @@ static Program describeCommand(const fs::path &File,
   if (isPython(Line[0]) || Found.Is == Program::PythonCommand) {
     Found.Interpreter = Line[0];
     Found.Obstacle = findObstacle(std::span(Line).subspan(1));
+    return Found;
   }
+  Found.Linked = Linkage::of(File);
+  if (Found.Linked.HasRuntime || Found.Linked.LlvmMajor)
+    Found.Is = Program::Native;
   return Found;
 }
 

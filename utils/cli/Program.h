@@ -3,6 +3,8 @@
 #ifndef JITSCOPE_CLI_PROGRAM_H
 #define JITSCOPE_CLI_PROGRAM_H
 
+#include "NativeProgram.h"
+
 #include "absl/status/statusor.h"
 
 #include <cstdint>
@@ -20,6 +22,8 @@ struct Program {
     IR,
     /// Our Python itself, or a command such as pytest whose "#!" names it.
     PythonCommand,
+    /// Machine code that is linked with our runtime, or with LLVM as lli is.
+    Native,
     /// Anything else. It may start a Python that has jitscope, or may not.
     OtherCommand
   };
@@ -33,6 +37,7 @@ struct Program {
   std::string Interpreter;
   /// An option that keeps that Python from starting the profiler, as "-I" does.
   std::string Obstacle;
+  Linkage Linked;
 };
 
 /// A file here that Python could run comes before a command on the PATH. The

@@ -79,8 +79,6 @@ static absl::Status start(std::vector<std::string> Command,
 
 static absl::Status runPython(const RunOptions &Options, const Program &Target,
                               const RunOutputs &Paths) {
-  if (!Options.Entry.empty())
-    return absl::InvalidArgumentError("--entry is for a .ll or .bc file");
   std::optional<Python> Found = findPython();
   if (!Found)
     return handOverToLauncher(
@@ -92,8 +90,11 @@ static absl::Status runPython(const RunOptions &Options, const Program &Target,
   if (absl::Status Checked = checkCanRecord(Target); !Checked.ok())
     return Checked;
   removeOurVariables();
-  if (Target.Is == Program::OtherCommand)
-    return supervise(Target, Paths, Found->Bootstrap, formatOptions(Options));
+  if (Target.Is == Program::OtherCommand) {
+    askPythonToProfile(Found->Bootstrap, {{"OPTIONS", formatOptions(Options)},
+                                          {"VERSION", JITSCOPE_VERSION}});
+    return supervise(Target, Paths);
+  }
 
   std::map<std::string, std::string> Settings = {
       {"OUTPUT", Paths.Profile},
@@ -112,12 +113,53 @@ static absl::Status runPython(const RunOptions &Options, const Program &Target,
   return execute(Target.Words, Target.Path);
 }
 
-static absl::Status runIR(const RunOptions &Options, const RunOutputs &Paths) {
+static absl::Status refusePythonOptions(const RunOptions &Options) {
   for (const auto &[Which, Values] : Options.Given)
     if (!Values.empty() && Which->IsFor != Option::Pass &&
         Which->IsFor != Option::Recording)
       return absl::InvalidArgumentError(
           absl::StrCat("--", Which->Name, " is for Python programs"));
+  return absl::OkStatus();
+}
+
+/// Returns it as $JITSCOPE_TIMELINE takes it, or an empty string.
+static std::string findTimelineSize(const RunOptions &Options) {
+  std::string Size;
+  for (const auto &[Which, Values] : Options.Given)
+    if (Which->IsFor == Option::Recording && !Values.empty())
+      Size = Which->isFlag() ? "32" : Values.back();
+  return Size;
+}
+
+static absl::Status runNative(const RunOptions &Options, const Program &Target,
+                              const RunOutputs &Paths) {
+  std::optional<fs::path> Runtime = findSibling("../lib/libjitscope_rt.so");
+  if (!Runtime)
+    return handOverToLauncher(
+        Options.CommandLine,
+        absl::FailedPreconditionError("cannot find libjitscope_rt.so"));
+  // The probes would be in this process, and the code in another.
+  for (const std::string &Word : Target.Words)
+    if (Word == "-remote-mcjit" || Word == "--remote-mcjit")
+      return absl::InvalidArgumentError("cannot profile a JIT with " + Word);
+  removeOurVariables();
+  if (!Target.Linked.HasRuntime)
+    if (absl::Status Loaded = preloadIntoNext(
+            Runtime->parent_path(), Target.Linked.LlvmMajor, Target.Words[0]);
+        !Loaded.ok())
+      return Loaded;
+
+  unsetenv("JITSCOPE_OUTPUT");
+  for (const auto &[Name, Value] :
+       {std::pair("JITSCOPE_OPTIONS", formatOptions(Options, Option::Pass)),
+        std::pair("JITSCOPE_TIMELINE", findTimelineSize(Options)),
+        std::pair("_JITSCOPE_COMMAND", absl::StrJoin(Target.Words, " "))})
+    if (!Value.empty())
+      setenv(Name, Value.c_str(), 1);
+  return supervise(Target, Paths);
+}
+
+static absl::Status runIR(const RunOptions &Options, const RunOutputs &Paths) {
   std::optional<fs::path> Runner = findSibling("jitscope-run-ir");
   if (!Runner)
     return handOverToLauncher(
@@ -140,8 +182,14 @@ absl::Status runProgram(const RunOptions &Options) {
   absl::StatusOr<RunOutputs> Paths = resolveOutputs(Options, *Target);
   if (!Paths.ok())
     return Paths.status();
+  if (Target->Is != Program::IR && !Options.Entry.empty())
+    return absl::InvalidArgumentError("--entry is for a .ll or .bc file");
+  if (Target->Is != Program::IR && Target->Is != Program::Native)
+    return runPython(Options, *Target, *Paths);
+  if (absl::Status Checked = refusePythonOptions(Options); !Checked.ok())
+    return Checked;
   return Target->Is == Program::IR ? runIR(Options, *Paths)
-                                   : runPython(Options, *Target, *Paths);
+                                   : runNative(Options, *Target, *Paths);
 }
 
 } // namespace jitscope

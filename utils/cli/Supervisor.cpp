@@ -121,16 +121,25 @@ static void saveAndConclude(const std::string &Profile, const RunOutputs &To,
     Shown.saySaved(To.ShownProfile);
 }
 
-absl::Status supervise(const Program &Command, const RunOutputs &To,
-                       const std::string &Bootstrap,
-                       const std::string &Options) {
+static const char *explainNoProfile(const Program &Command) {
+  if (Command.Is != Program::Native)
+    return " ran no Python that has jitscope " JITSCOPE_VERSION
+           " installed. Another JIT must be the command itself, and be linked "
+           "with LLVM's shared library or with jitscope's runtime";
+  return Command.Linked.HasRuntime
+             ? " loaded no code with probes, or made a recording of its own"
+             : " created no LLJIT or MCJIT that jitscope could attach to";
+}
+
+absl::Status supervise(const Program &Command, const RunOutputs &To) {
   runtime::Console Shown;
   absl::StatusOr<fs::path> Folder = makePrivateFolder(To);
   if (!Folder.ok())
     return Folder.status();
-  askPythonToProfile(Bootstrap, {{"CHILDREN", *Folder},
-                                 {"OPTIONS", Options},
-                                 {"VERSION", JITSCOPE_VERSION}});
+  // The first is for Pythons, which pass it on. The second is for the runtime.
+  if (Command.Is != Program::Native)
+    setenv("_JITSCOPE_CHILDREN", Folder->c_str(), 1);
+  setenv("_JITSCOPE_FOLDER", Folder->c_str(), 1);
   raiseStackLimit();
 
   EarlierFile Profile(To.Profile), Page(To.Page);
@@ -140,6 +149,10 @@ absl::Status supervise(const Program &Command, const RunOutputs &To,
     if (SoFar.ok() && !SoFar->empty() && !runtime::isStream(To.Profile))
       runtime::writeAtomically(To.Profile, *SoFar);
   });
+  // The summary is a process of its own, and has no LLVM to go with our
+  // library.
+  if (Command.Is == Program::Native)
+    unsetenv("LD_PRELOAD");
   absl::StatusOr<std::string> Joined = takeProfiles(*Folder, To.Quiet);
   if (!Ended.ok())
     return Ended.status();
@@ -151,12 +164,11 @@ absl::Status supervise(const Program &Command, const RunOutputs &To,
   if (!Joined.ok())
     Shown.say({"jitscope: the profile was lost: ",
                escapeControls(std::string(Joined.status().message())), "\n"});
-  // A program that is linked with the runtime writes a profile by itself.
+  // A program that makes a recording of its own may have saved it there.
   else if (!Profile.hasChanged())
     Shown.say(
         {"jitscope: nothing was recorded: ", escapeControls(Command.Words[0]),
-         " ran no Python that has jitscope ", JITSCOPE_VERSION,
-         " installed\n"});
+         explainNoProfile(Command), "\n"});
   Profile.setAside(Shown);
   Page.setAside(Shown);
   endLikeChild(*Ended);

@@ -1,9 +1,9 @@
 //===- Supervisor.h - Profiling a command that is not our Python *- C++ -*-===//
 //
 // A shell script, "taskset python x.py" or "make" may start any number of
-// Pythons, or none. So jitscope stays, as the command's parent. Each Python
-// that has jitscope keeps a profile in a private folder, as the child of a
-// Python program does, and the parent joins them.
+// Pythons, or none. So jitscope stays, as the command's parent. Each process
+// that has jitscope in it keeps a profile in a private folder, as the child of
+// a Python program does, and the parent joins them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,9 +24,7 @@ struct RunOutputs {
 };
 
 /// Ends this process as the command ends. Returns only if that cannot start.
-absl::Status supervise(const Program &Command, const RunOutputs &To,
-                       const std::string &Bootstrap,
-                       const std::string &Options);
+absl::Status supervise(const Program &Command, const RunOutputs &To);
 
 } // namespace jitscope
 

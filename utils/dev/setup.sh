@@ -6,10 +6,11 @@ llvm_major=22
 
 build_packages=(
   ca-certificates cmake g++ ninja-build python3 python3-venv "llvm-$llvm_major-dev"
-  libabsl-dev libcli11-dev libffi-dev libprotozero-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+  libabsl-dev libcli11-dev libffi-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
 )
 check_packages=(
   "clang-$llvm_major" "clang-format-$llvm_major" "clang-tidy-$llvm_major"
+  "clang-tools-$llvm_major" pkgconf
   "libclang-rt-$llvm_major-dev" "llvm-$llvm_major-runtime" "llvm-$llvm_major-tools"
   chromium g++-aarch64-linux-gnu git lcov libgomp1 libgtest-dev libstb-dev linux-perf python3-dev
   qemu-user valgrind
@@ -64,7 +65,7 @@ has_header() { echo "#include <$1>" | ${CXX:-c++} ${CPPFLAGS:-} -std=c++20 -x c+
 
 require_tools() {
   local tool header missing=()
-  local headers=(absl/status/statusor.h CLI/CLI.hpp ffi.h nlohmann/json.hpp protozero/version.hpp)
+  local headers=(absl/status/statusor.h CLI/CLI.hpp ffi.h nlohmann/json.hpp)
   for tool in cmake ninja "${CXX:-c++}" python3; do
     command -v "$tool" >/dev/null || missing+=("$tool")
   done
@@ -75,10 +76,10 @@ require_tools() {
     command -v flamegraph.pl >/dev/null || missing+=(flamegraph.pl)
     command -v callgrind_annotate >/dev/null || missing+=(valgrind)
     command -v chromium chromium-browser >/dev/null || missing+=(chromium)
-    for tool in go npm; do
+    for tool in go npm pkg-config; do
       command -v "$tool" >/dev/null || missing+=("$tool")
     done
-    for tool in clang clang-format clang-tidy lit; do
+    for tool in clang clang-format clang-repl clang-tidy lit; do
       [[ -x $llvm_bin/$tool ]] || missing+=("$tool")
     done
   fi
@@ -110,26 +111,34 @@ install_python_packages() {
   done
 }
 
-# Numba 0.62 to 0.65 use LLVM 20, which Debian does not have. Sets $llvm20 if it is to be had.
-install_llvm_20() {
-  local conda package prefix=$PWD/build/llvm20/env missing=()
-  llvm20=
-  if ! conda=$(command -v micromamba || command -v conda); then
-    say "Leaving out LLVM 20, and so Numba 0.62 to 0.65: that needs micromamba or conda"
-    return
-  fi
-  for package in "$@"; do
+find_conda() { command -v micromamba || command -v conda; }
+
+# install_from_conda PREFIX PACKAGE...
+install_from_conda() {
+  local conda package prefix=$1 missing=()
+  conda=$(find_conda) || die "this needs micromamba or conda"
+  for package in "${@:2}"; do
     compgen -G "$prefix/conda-meta/${package%%=*}-[0-9]*.json" >/dev/null || missing+=("$package")
   done
-  if ((${#missing[@]})); then
-    say "Installing into build/llvm20/env with ${conda##*/}: ${missing[*]}"
-    "$conda" "$([[ -d $prefix/conda-meta ]] && echo install || echo create)" --quiet --yes \
-      --prefix "$prefix" --override-channels --channel conda-forge "${missing[@]}" || {
-      say "That failed, so Numba 0.62 to 0.65 are left out"
-      return
-    }
+  ((${#missing[@]})) || return 0
+  say "Installing into ${prefix#"$PWD"/} with ${conda##*/}: ${missing[*]}"
+  "$conda" "$([[ -d $prefix/conda-meta ]] && echo install || echo create)" --quiet --yes \
+    --prefix "$prefix" --override-channels --channel conda-forge "${missing[@]}"
+}
+
+# install_other_llvm MAJOR [PACKAGE...]
+install_other_llvm() { install_from_conda "$PWD/build/llvm$1/env" "llvmdev=$1.1" zlib zstd "${@:2}"; }
+
+# Numba 0.62 to 0.65 use LLVM 20, which Debian does not have. Sets $llvm20 if it is to be had.
+install_llvm_20() {
+  llvm20=
+  if ! find_conda >/dev/null; then
+    say "Leaving out LLVM 20, and so Numba 0.62 to 0.65: that needs micromamba or conda"
+  elif install_other_llvm 20; then
+    llvm20=$PWD/build/llvm20/env
+  else
+    say "That failed, so Numba 0.62 to 0.65 are left out"
   fi
-  llvm20=$prefix
 }
 
 # genhtml 2 checks a file far more strictly than genhtml 1, and Debian 12 has only the latter.
@@ -154,20 +163,15 @@ install_lcov_2() {
   rm -r "$work"
 }
 
-# set_up_tools quickstart|check|bench|wheel
+# set_up_tools quickstart|check|bench
 set_up_tools() {
   local packages=("${build_packages[@]}") requirements=(utils/dev/requirements.txt)
-  local conda_packages=(llvmdev=20.1 zlib zstd)
   if [[ $1 == check ]]; then
     packages+=("${check_packages[@]}")
     # These two often come from their makers, and Debian's would then conflict.
     command -v go >/dev/null || packages+=(golang-go)
     command -v npm >/dev/null || packages+=(npm)
-    conda_packages+=(clang-20=20.1 compiler-rt=20.1)
     requirements+=(utils/dev/requirements-check.txt)
-  elif [[ $1 == wheel ]]; then
-    packages+=(git)
-    requirements+=(utils/dev/requirements-wheel.txt)
   elif [[ $1 == bench ]]; then
     packages+=("${bench_packages[@]}")
     requirements+=(utils/dev/requirements-bench.txt)
@@ -179,7 +183,7 @@ set_up_tools() {
   llvm_bin=$(find_llvm_bin)
   uses_apt || require_tools "$1"
   install_python_packages "${requirements[@]}"
-  install_llvm_20 "${conda_packages[@]}"
+  install_llvm_20
 }
 
 # The same, and then jitscope itself.

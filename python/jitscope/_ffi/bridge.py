@@ -9,6 +9,7 @@ from ctypes import POINTER, byref, c_char_p, c_size_t, c_void_p
 from functools import cache
 from typing import Any, NamedTuple
 
+from jitscope._ffi.declarations import find
 from jitscope._ffi.errors import Error
 from jitscope._ffi.function import Descriptor, Extent, Function, encode
 from jitscope._ffi.paths import find_native
@@ -115,6 +116,18 @@ class Module:
 
     def instrument(self) -> None:
         _library().jitscope_bridge_instrument(self._handle)
+
+    def probe_all(self, name: str) -> tuple[Function, str]:
+        """Probe and lower it. Return what its compilation is listed as, and its new name."""
+        probe = _load_private(
+            _llvm_major, "probe_all", POINTER(Descriptor), c_void_p, POINTER(c_char_p), c_void_p
+        )
+        identifier = c_char_p(encode(name))
+        declare = ctypes.cast(find("jitscope_declare"), c_void_p)
+        whole = probe(self._handle, identifier, declare).contents
+        texts = (whole.name, whole.signature, whole.file, identifier.value or b"")
+        name, signature, file, new_name = (text.decode(errors="replace") for text in texts)
+        return Function(name, signature, file, whole.line, whole.role), new_name
 
     def add_sums(self, symbols: Iterable[str]) -> set[str]:
         """Count the calls of these small functions, and return those whose calls all are."""

@@ -4,11 +4,13 @@ import atexit
 import os
 import sys
 from collections.abc import Callable
+from typing import TypeVar
 
 from jitscope._ffi import runtime
 from jitscope._ffi.messages import message
 from jitscope._run import active
 
+_Result = TypeVar("_Result")
 _is_exiting = False
 
 
@@ -27,9 +29,9 @@ def count_as_import(name: str, action: Callable[[], object]) -> None:
     action()
 
 
-def count_as_own(action: Callable[[], object]) -> None:
+def count_as_own(action: Callable[[], _Result]) -> _Result:
     """The same, for work that would otherwise pass for that of the program's line."""
-    action()
+    return action()
 
 
 def _find_own_folder() -> str:

@@ -13,6 +13,7 @@ from conftest import ROOT
 
 import jitscope
 import jitscope.dask
+import jitscope.llvmlite
 from jitscope._ffi.options import list_options
 
 FIXTURES = ROOT / "test/fixtures"
@@ -26,7 +27,7 @@ def list_python():
             position = "keyword" if each.kind == each.KEYWORD_ONLY else i
             yield f"python: {name}({position}: {each.replace(annotation=each.empty)})"
 
-    for module in (jitscope, jitscope.dask):
+    for module in (jitscope, jitscope.dask, jitscope.llvmlite):
         for name in module.__all__:
             value = getattr(module, name)
             if name in ("Error", "Profile"):

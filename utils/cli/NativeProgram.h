@@ -1,0 +1,29 @@
+//===- NativeProgram.h - Machine code with a JIT or with probes -*- C++ -*-===//
+
+#ifndef JITSCOPE_CLI_NATIVEPROGRAM_H
+#define JITSCOPE_CLI_NATIVEPROGRAM_H
+
+#include "absl/status/status.h"
+
+#include <filesystem>
+
+namespace jitscope {
+
+/// The shared libraries of a program that matter to us.
+struct Linkage {
+  /// Those of the file, and of its libraries. It does not run the file.
+  static Linkage of(const std::filesystem::path &File);
+
+  bool HasRuntime = false;
+  /// 0 if it has no LLVM.
+  unsigned LlvmMajor = 0;
+};
+
+/// Has the next program start with our libraries from \p Folder, which attach
+/// to each JIT that it creates. \p Name is for the error.
+absl::Status preloadIntoNext(const std::filesystem::path &Folder,
+                             unsigned LlvmMajor, const std::string &Name);
+
+} // namespace jitscope
+
+#endif
