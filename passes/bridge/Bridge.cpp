@@ -36,8 +36,6 @@ struct jitscope_module {
   /// What the pointers handed to the caller point into.
   std::string Message;
   std::string Output;
-  Description Whole;
-  jitscope_function WholeDescriptor{};
 };
 
 /// Replaces LLVM's default handler, which would end the host on an error.
@@ -116,16 +114,12 @@ void jitscope_bridge_instrument(jitscope_module *M) {
   InstrumentPass(std::move(Options)).run(*M->IR, Analyses);
 }
 
-const jitscope_function *__jitscope_bridge_probe_all(jitscope_module *M,
-                                                     const char **Identifier,
-                                                     Declare DeclareSkipped) {
-  M->IR->setModuleIdentifier(*Identifier);
-  M->Whole = describeModule(*M->IR, *Identifier);
+const char *__jitscope_bridge_probe_all(jitscope_module *M, const char *Name,
+                                        Declare DeclareSkipped) {
+  M->IR->setModuleIdentifier(Name);
   instrumentForJit(*M->IR, M->Options, DeclareSkipped);
   lowerForJit(*M->IR, M->Options);
-  *Identifier = M->IR->getModuleIdentifier().c_str();
-  M->WholeDescriptor = M->Whole.toDescriptor();
-  return &M->WholeDescriptor;
+  return M->IR->getModuleIdentifier().c_str();
 }
 
 static std::string joinSymbols(const StringSet<> &Symbols) {

@@ -17,10 +17,9 @@ JITSCOPE_API uint64_t
 __jitscope_bridge_hash_arithmetic(const jitscope_module *Module);
 
 /// Probes and lowers every function, and gives \p Declare those that it skips.
-/// Returns what the compilation is to be listed as. \p *Identifier is the
-/// module's name, and gets a suffix. Both last as long as the module.
-JITSCOPE_API const jitscope_function *
-__jitscope_bridge_probe_all(jitscope_module *Module, const char **Identifier,
+/// Returns the module's \p Name with the suffix that keeps caches apart.
+JITSCOPE_API const char *
+__jitscope_bridge_probe_all(jitscope_module *Module, const char *Name,
                             int (*Declare)(const jitscope_function *, int));
 
 /// Returns the records that __jitscope_explain_code takes, which last until the

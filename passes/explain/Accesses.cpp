@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/DataLayout.h"
 
 using namespace llvm;
 

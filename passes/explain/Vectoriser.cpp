@@ -112,7 +112,8 @@ void askVectoriser(Loop &L, Analyses &Known, const InstructionSet &Ordered,
 
   BasicAAResult ByAddress(F.getDataLayout(), F, Known.Library,
                           Known.Assumptions, &Known.Dominators);
-  TypeBasedAAResult ByType(/*UsingTypeSanitizer=*/false);
+  auto ByType =
+      TypeBasedAAResult(JITSCOPE_AFTER_LLVM_19(/*UsingTypeSanitizer=*/false));
   ScopedNoAliasAAResult ByScope;
   AAResults Aliases(Known.Library);
   Aliases.addAAResult(ByAddress);
@@ -120,7 +121,7 @@ void askVectoriser(Loop &L, Analyses &Known, const InstructionSet &Ordered,
   Aliases.addAAResult(ByScope);
   LoopAccessInfoManager Accesses(
       Known.Evolution, Aliases, Known.Dominators, Known.Loops, &Known.Target,
-      &Known.Library JITSCOPE_AFTER_LLVM_20(, &Known.Assumptions));
+      &Known.Library JITSCOPE_AFTER_LLVM_21(, &Known.Assumptions));
 
   OptimizationRemarkEmitter Remarks(&F, nullptr);
   PredicatedScalarEvolution Predicated(Known.Evolution, L);

@@ -37,9 +37,8 @@ static bool isReturnedAtOnce(CallInst &Call) {
   if (isa<CallBrInst>(Block->getTerminator()))
     return false;
   BasicBlock *Next = Block->getSingleSuccessor();
-  auto *Return =
-      dyn_cast<ReturnInst>(Next ? Next->getFirstNonPHIOrDbgOrLifetime()
-                                : Block->getTerminator()->getIterator());
+  auto *Return = dyn_cast<ReturnInst>(
+      Next ? &*Next->getFirstNonPHIOrDbgOrLifetime() : Block->getTerminator());
   if (!Return)
     return false;
   Value *Result = Return->getReturnValue();

@@ -53,7 +53,8 @@ static std::string getCacheSuffix(const InstrumentOptions &Options) {
       join(Options.Include, ","), join(Options.Exclude, ","),
       utostr(Options.CountBlocks), utostr(Options.AddCleanupPads),
       utostr(Options.NamedOnly), utostr(Options.SampleLines));
-  return ".jitscope-" + utohexstr(uint32_t(xxh3_64bits(Key)));
+  // lli's cache drops the last extension.
+  return ".jitscope-" + utohexstr(uint32_t(xxh3_64bits(Key))) + ".probed";
 }
 
 void lowerForJit(Module &M, const InstrumentOptions &Options) {

@@ -2,6 +2,7 @@
 
 #include "lower/FastPath.h"
 #include "jitscope/probes.h"
+#include "support/Compat.h"
 #include "support/ProbeCalls.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -95,7 +96,7 @@ static void sinkArithmeticPast(Instruction &Split) {
         (I.hasAllowContract() || I.hasAllowReassoc()) && I.hasOneUse())
       if (auto *User = cast<Instruction>(I.user_back());
           User->getParent() == &Block && Split.comesBefore(User))
-        I.moveBefore(User->getIterator());
+        moveBefore(I, *User);
 }
 
 FastPathBuilder::Arms FastPathBuilder::branchToFastIf(Value *Condition) {
@@ -131,7 +132,7 @@ PHINode *FastPathBuilder::join(Arms Ends, Value *Fast, Value *Slow) {
 }
 
 void FastPathBuilder::keepAsSlowArm(CallInst &Call, Arms Ends, Value *Fast) {
-  Call.moveBefore(Ends.SlowEnd->getIterator());
+  moveBefore(Call, *Ends.SlowEnd);
   PHINode *Result = join(Ends, Fast, &Call);
   Call.replaceUsesWithIf(Result,
                          [&](const Use &U) { return U.getUser() != Result; });

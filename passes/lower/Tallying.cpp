@@ -5,6 +5,7 @@
 #include "lower/Promotion.h"
 #include "lower/TallyPlan.h"
 #include "lower/Versioning.h"
+#include "support/Compat.h"
 #include "support/ProbeCalls.h"
 
 #include "llvm/IR/Dominators.h"
@@ -145,8 +146,8 @@ static void skipIfTallied(CallInst &Exit) {
   if (Token == Builder.getInt64(0))
     Exit.eraseFromParent();
   else
-    Exit.moveBefore(Builder.branchToFastIf(Builder.CreateIsNull(Token))
-                        .SlowEnd->getIterator());
+    moveBefore(Exit,
+               *Builder.branchToFastIf(Builder.CreateIsNull(Token)).SlowEnd);
 }
 
 static SmallVector<BasicBlock *> listHeaders(Function &F) {

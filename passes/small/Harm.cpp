@@ -74,7 +74,7 @@ static bool isTight(const Loop &L) {
 }
 
 bool SumCosts::mayVectorise(const Loop &L) {
-  SmallVector<const SCEVPredicate *> Assumed;
+  SmallVector<const SCEVPredicate *, 4> Assumed;
   return isTight(L) &&
          !isa<SCEVCouldNotCompute>(
              Evolution.getPredicatedBackedgeTakenCount(&L, Assumed));

@@ -25,23 +25,35 @@
 #define JITSCOPE_ABSOLUTE_SYMBOLS_HEADER "llvm/ExecutionEngine/Orc/Core.h"
 #endif
 
+// TypeBasedAAResult has gained a parameter.
+#if LLVM_VERSION_MAJOR > 19
+#define JITSCOPE_AFTER_LLVM_19(...) __VA_ARGS__
+#else
+#define JITSCOPE_AFTER_LLVM_19(...)
+#endif
+
 // LoopAccessInfoManager and LoopVectorizationLegality have changed parameters.
-#if LLVM_VERSION_MAJOR > 20
-#define JITSCOPE_AFTER_LLVM_20(...) __VA_ARGS__
+#if LLVM_VERSION_MAJOR > 21
+#define JITSCOPE_AFTER_LLVM_21(...) __VA_ARGS__
 #define JITSCOPE_LAST_LEGALITY_ARGUMENTS(Aliases) /*AllowRuntimeSCEVChecks=*/  \
   true, Aliases
 #else
-#define JITSCOPE_AFTER_LLVM_20(...)
+#define JITSCOPE_AFTER_LLVM_21(...)
 #define JITSCOPE_LAST_LEGALITY_ARGUMENTS(Aliases) /*BFI=*/                     \
   nullptr, /*PSI=*/nullptr
 #endif
 
 namespace jitscope {
 
-/// The module's target, which LLVM 20 keeps as a string, or else the host.
+/// The module's target, a string before LLVM 21, or else the host.
 inline llvm::Triple getTarget(const llvm::Module &M) {
   std::string Name = llvm::Triple(M.getTargetTriple()).str();
   return llvm::Triple(Name.empty() ? llvm::sys::getProcessTriple() : Name);
+}
+
+/// LLVM 19 lacks the short form of this.
+inline void moveBefore(llvm::Instruction &Moved, llvm::Instruction &Next) {
+  Moved.moveBefore(*Next.getParent(), Next.getIterator());
 }
 
 } // namespace jitscope

@@ -3,6 +3,7 @@
 #include "runtime/os/AtomicFile.h"
 #include "runtime/os/Clock.h"
 #include "runtime/os/Stream.h"
+#include "runtime/os/System.h"
 
 #include <cerrno>
 #include <fcntl.h>
@@ -42,8 +43,9 @@ AtomicFile::AtomicFile(const fs::path &Path) {
   }
 
   Target = followLinks(Path);
-  Temporary = Target.parent_path() / (".jitscope-" + std::to_string(gettid()) +
-                                      "-" + std::to_string(now()) + ".tmp");
+  Temporary =
+      Target.parent_path() / (".jitscope-" + std::to_string(getThreadId()) +
+                              "-" + std::to_string(now()) + ".tmp");
   struct stat Existing;
   bool Exists = stat(Target.c_str(), &Existing) == 0;
   File = open(Temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,

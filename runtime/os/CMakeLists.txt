@@ -3,4 +3,4 @@ add_runtime_layer(
     AtomicFile.cpp Console.cpp CpuTimer.cpp EmergencyHeap.cpp FatalSignals.cpp Folder.cpp
     OutputPath.cpp OwnProcess.cpp StatusLine.cpp StopTheWorld.cpp Stream.cpp System.cpp
     ThreadClock.cpp
-  USES jitscope_runtime_support Threads::Threads rt)
+  USES jitscope_runtime_support Threads::Threads rt ${CMAKE_DL_LIBS})

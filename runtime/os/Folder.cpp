@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace jitscope::runtime {
@@ -28,8 +29,8 @@ void forEachName(const char *Folder,
                  const std::function<void(const char *)> &Visit) {
   OpenFile Opened(Folder);
   alignas(dirent64) char Entries[2048];
-  for (ssize_t Size = 0;
-       (Size = getdents64(Opened.File, Entries, sizeof(Entries))) > 0;)
+  for (ssize_t Size = 0; (Size = syscall(SYS_getdents64, Opened.File, Entries,
+                                         sizeof(Entries))) > 0;)
     for (ssize_t At = 0; At < Size;) {
       const auto &Entry = *reinterpret_cast<const dirent64 *>(Entries + At);
       At += Entry.d_reclen;

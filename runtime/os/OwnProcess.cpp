@@ -1,6 +1,7 @@
 //===- OwnProcess.cpp - Looking at other threads, safely ------------------===//
 
 #include "runtime/os/OwnProcess.h"
+#include "runtime/os/System.h"
 
 #include <algorithm>
 #include <array>
@@ -21,7 +22,7 @@ size_t gatherMemory(std::span<const iovec> Pieces, std::span<std::byte> To) {
   iovec Whole{To.data(), To.size()};
   // A sanitizer in the program would check the C library's wrapper, and take a
   // piece that has been freed for a bug.
-  return std::max(syscall(SYS_process_vm_writev, gettid(), Pieces.data(),
+  return std::max(syscall(SYS_process_vm_writev, getThreadId(), Pieces.data(),
                           Pieces.size(), &Whole, 1L, 0L),
                   0L);
 }
@@ -34,7 +35,7 @@ bool copyMemory(uintptr_t From, std::span<std::byte> To) {
 std::optional<size_t> findThreadIdOffset() {
   std::array<pid_t, 256> Words{};
   copyMemory(pthread_self(), std::as_writable_bytes(std::span(Words)));
-  const auto *Found = std::ranges::find(Words, gettid());
+  const auto *Found = std::ranges::find(Words, getThreadId());
   if (Found == Words.end())
     return std::nullopt;
   return (Found - Words.begin()) * sizeof(pid_t);

@@ -4,6 +4,7 @@
 #include "runtime/os/Clock.h"
 #include "runtime/os/EmergencyHeap.h"
 #include "runtime/os/Folder.h"
+#include "runtime/os/System.h"
 
 #include <atomic>
 #include <cerrno>
@@ -31,7 +32,7 @@ static constinit thread_local bool IsPostponed
 /// A forked child inherits EndingThread, but not the thread.
 static bool isAnotherThreadEnding() {
   pid_t Ending = EndingThread;
-  return Ending && Ending != gettid() && tgkill(getpid(), Ending, 0) == 0;
+  return Ending && Ending != getThreadId() && signalThread(Ending, 0);
 }
 
 static void halt(int) {
@@ -48,7 +49,7 @@ static void halt(int) {
 void haltOtherThreads(void (*EndNow)(int), int How) {
   // Each failure means that another thread has just got here too.
   pid_t Earlier = 0;
-  while (!EndingThread.compare_exchange_strong(Earlier, gettid()))
+  while (!EndingThread.compare_exchange_strong(Earlier, getThreadId()))
     halt(HaltSignal);
   switchToEmergencyHeap();
   GiveUp = EndNow;
@@ -64,8 +65,8 @@ void haltOtherThreads(void (*EndNow)(int), int How) {
   forEachName("/proc/self/task", [](const char *Name) {
     pid_t Id = 0;
     std::from_chars(Name, Name + strlen(Name), Id);
-    if (Id != gettid())
-      tgkill(getpid(), Id, HaltSignal);
+    if (Id != getThreadId())
+      signalThread(Id, HaltSignal);
   });
 }
 

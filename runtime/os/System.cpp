@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <linux/futex.h>
 #include <new>
 #include <pthread.h>
 #include <sched.h>
@@ -31,7 +32,12 @@ size_t countUsableCores() {
                                                           : 1;
 }
 
-pid_t getThreadId() { return gettid(); }
+// glibc 2.28, which the wheel supports, has no function for these calls.
+pid_t getThreadId() { return pid_t(syscall(SYS_gettid)); }
+
+bool signalThread(pid_t ThreadId, int Signal) {
+  return syscall(SYS_tgkill, getpid(), ThreadId, Signal) == 0;
+}
 
 void nameThisThread(const char *Name) {
   pthread_setname_np(pthread_self(), Name);
@@ -40,19 +46,17 @@ void nameThisThread(const char *Name) {
 void waitUntilGone(pid_t ThreadId) {
   // Bounded, as the id may have gone to a new thread.
   constexpr uint64_t LongestNs = 100'000'000;
-  for (uint64_t StartNs = now(); ThreadId && ThreadId != gettid() &&
+  for (uint64_t StartNs = now(); ThreadId && ThreadId != getThreadId() &&
                                  now() - StartNs < LongestNs &&
-                                 tgkill(getpid(), ThreadId, 0) == 0;)
+                                 signalThread(ThreadId, 0);)
     sched_yield();
 }
 
 bool useOwnDescriptors() {
-#ifdef SYS_close_range
+  // Old headers lack its number, which is the same on every processor.
+  constexpr long CloseRange = 436;
   constexpr int Unshare = 2;
-  return syscall(SYS_close_range, 0, ~0U, Unshare) == 0;
-#else
-  return false;
-#endif
+  return syscall(CloseRange, 0, ~0U, Unshare) == 0;
 }
 
 std::span<std::byte> mapPages(size_t Bytes) {
@@ -74,14 +78,20 @@ void unmapPages(std::span<std::byte> Pages) {
   munmap(Pages.data(), Pages.size());
 }
 
-void Doorbell::reset() { sem_init(&Rings, 0, 0); }
+void Doorbell::reset() { IsRung = 0; }
 
-void Doorbell::ring() { sem_post(&Rings); }
+void Doorbell::ring() {
+  IsRung = 1;
+  syscall(SYS_futex, &IsRung, FUTEX_WAKE_PRIVATE, 1);
+}
 
 void Doorbell::waitUntil(uint64_t Ns) {
   constexpr uint64_t Second = 1'000'000'000;
   timespec Until{time_t(Ns / Second), long(Ns % Second)};
-  sem_clockwait(&Rings, CLOCK_MONOTONIC, &Until);
+  // It returns at once if the bell has been rung. Its clock is CLOCK_MONOTONIC.
+  syscall(SYS_futex, &IsRung, FUTEX_WAIT_BITSET_PRIVATE, 0, &Until, nullptr,
+          FUTEX_BITSET_MATCH_ANY);
+  IsRung.exchange(0);
 }
 
 } // namespace jitscope::runtime

@@ -3,8 +3,8 @@
 #ifndef JITSCOPE_RUNTIME_SYSTEM_H
 #define JITSCOPE_RUNTIME_SYSTEM_H
 
+#include <atomic>
 #include <cstdint>
-#include <semaphore.h>
 #include <span>
 #include <string>
 #include <sys/types.h>
@@ -17,6 +17,8 @@ size_t countUsableCores();
 
 /// The system's number for the calling thread.
 pid_t getThreadId();
+/// Returns whether this process has such a thread. Signal 0 only asks that.
+bool signalThread(pid_t ThreadId, int Signal);
 void nameThisThread(const char *Name);
 
 /// A thread is still listed for a moment after it has ended.
@@ -43,7 +45,7 @@ public:
   void waitUntil(uint64_t Ns);
 
 private:
-  sem_t Rings{};
+  std::atomic<uint32_t> IsRung = 0;
 };
 
 } // namespace jitscope::runtime

@@ -9,13 +9,16 @@
 #include "runtime/os/Console.h"
 #include "runtime/os/OutputPath.h"
 #include "runtime/os/System.h"
+#include "runtime/process/Guarded.h"
 #include "runtime/process/Process.h"
 #include "runtime/process/RuntimeScope.h"
 #include "runtime/recording/ProgramRun.h"
+#include "schema/Message.h"
 
 #include <charconv>
 #include <cstring>
 #include <filesystem>
+#include <pthread.h>
 #include <unistd.h>
 
 namespace jitscope::runtime {
@@ -62,6 +65,20 @@ static void keepTimelineIfAsked(Recording &Recorded) {
   }
 }
 
+static void warnOnFork(std::shared_ptr<Recording> Recorded) {
+  static auto &Warned = *new std::shared_ptr(std::move(Recorded));
+  // Handlers for the parent run in order, so the process's mutex is free again.
+  pthread_atfork(
+      nullptr,
+      [] {
+        guarded([] {
+          Warned->warn(Message(Code::ForkNotFollowed).pack());
+          return 0;
+        });
+      },
+      nullptr);
+}
+
 void startRecordingIfFirst() noexcept {
   RuntimeScope Scope;
   try {
@@ -72,6 +89,8 @@ void startRecordingIfFirst() noexcept {
     const char *Typed = Wanted.IsChild ? getenv("_JITSCOPE_COMMAND") : nullptr;
     Recorded->setProperty("command", Typed ? Typed : getProgramName());
     keepTimelineIfAsked(*Recorded);
+    if (Wanted.IsChild)
+      warnOnFork(Recorded);
     program::begin(Recorded, std::move(Wanted));
   } catch (const std::exception &Error) {
     Console().say({"jitscope: not recording: ", Error.what(), "\n"});

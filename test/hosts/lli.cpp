@@ -4,13 +4,23 @@
 // DEFINE: %{run} = jitscope run --quiet --min-size 0
 // DEFINE: %{check} = %calls profile.jitscope | FileCheck %s --match-full-lines
 // RUN: %{run} lli m.bc | grep -x 'total 2000' && %{check}
-// RUN: %{run} lli -jit-kind=orc-lazy m.bc && %{check}
 // RUN: %{run} lli -jit-kind=mcjit m.bc && %{check}
 // CHECK:      tree:
 // CHECK-NEXT: main: 1
 // CHECK-NEXT: main > shapes::Square::area: 500
 // CHECK-NEXT: main > shapes::Square::area > shapes::twice<int>: 500
 // CHECK-NEXT: end
+
+// RUN: %{run} lli -jit-kind=orc-lazy m.bc && %calls profile.jitscope > calls
+// RUN: grep -x 'main > .*area > .*twice<int>: 500' calls
+// RUN: grep 'warning: first calls compiled lazily: 3' calls
+
+// A cache keeps the code of each set of options apart, and from a plain run's.
+// DEFINE: %{cached} = -enable-cache-manager -object-cache-dir=%t/cache m.bc
+// RUN: jitscope run --quiet lli %{cached}
+// RUN: %{run} lli %{cached} && %{check}
+// RUN: lli %{cached} | grep -x 'total 2000'
+// RUN: %{run} lli -jit-kind=mcjit %{cached} 2>&1 | grep 'has an object cache'
 
 // RUN: %{run} lli -jit-kind=orc-lazy -compile-threads=2 m.bc
 // RUN: %calls profile.jitscope | grep -x 'main > .*area > .*twice<int>: 500'
@@ -31,6 +41,9 @@
 // RUN: not --crash %{run} lli m.bc abort
 // RUN: %calls profile.jitscope | grep 'warning: .*SIGABRT'
 
+// RUN: %{run} lli m.bc fork && %calls profile.jitscope | grep 'program forked'
+// RUN: %{run} lli m.bc _exit 2>&1 | grep 'lost: lli ended by _exit'
+
 // The program sees the libraries that it would have seen, wherever ours are.
 // RUN: %{run} lli m.bc preloaded | grep -x nothing
 // RUN: mkdir -p 'a b/bin' 'a b/lib' && cp %build/bin/jitscope 'a b/bin'
@@ -50,6 +63,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <unistd.h>
 
 namespace shapes {
 template <typename T> T twice(T Value) { return 2 * Value; }
@@ -68,6 +82,9 @@ int main(int Count, char **Arguments) {
   const char *Asked = Arguments[Count - 1];
   if (strcmp(Asked, "exit") == 0)
     exit(7);
+  if (strcmp(Asked, "_exit") == 0 ||
+      (strcmp(Asked, "fork") == 0 && fork() == 0))
+    _exit(0);
   if (strcmp(Asked, "abort") == 0)
     abort();
   if (const char *Loaded = getenv("LD_PRELOAD");

@@ -172,16 +172,16 @@ std::vector<std::string> collectWarnings(const Profile &P) {
   uint64_t OverflowCalls = 0;
   uint64_t Unfinished = 0;
   uint64_t WaitedFor = 0;
+  uint64_t Lazy = 0;
   for (const Process &Each : P.Processes)
     LostCalls += Each.LostCalls;
   for (const Thread &T : P.Threads) {
     MissedExits += T.MissedExits;
     OverflowCalls += T.OverflowCalls;
-    if (!T.IsMain && T.Nodes.empty())
-      WaitedFor +=
-          std::ranges::count_if(T.Compilations, [](const Compilation &C) {
-            return C.Reason.has(Code::OnFirstCall);
-          });
+    (!T.IsMain && T.Nodes.empty() ? WaitedFor : Lazy) +=
+        std::ranges::count_if(T.Compilations, [](const Compilation &C) {
+          return C.Reason.has(Code::OnFirstCall);
+        });
     Unfinished +=
         std::ranges::count_if(T.Compilations, &Compilation::Unfinished);
   }
@@ -208,6 +208,9 @@ std::vector<std::string> collectWarnings(const Profile &P) {
             "their latest phase is not included");
   WarnIfAny(WaitedFor, "first calls compiled on another thread",
             "their callers' times include the wait");
+  WarnIfAny(Lazy, "first calls compiled lazily",
+            "their callers' times include the JIT's work to take each function "
+            "out of its module");
   WarnIfAny(
       std::ranges::count(P.Functions, Role::Unknown, &Function::Kind),
       "functions of an unknown role",

@@ -140,7 +140,7 @@ static absl::Status runNative(const RunOptions &Options, const Program &Target,
         absl::FailedPreconditionError("cannot find libjitscope_rt.so"));
   // The probes would be in this process, and the code in another.
   for (const std::string &Word : Target.Words)
-    if (Word == "-remote-mcjit" || Word == "--remote-mcjit")
+    if (Word.starts_with("-remote-mcjit") || Word.starts_with("--remote-mcjit"))
       return absl::InvalidArgumentError("cannot profile a JIT with " + Word);
   removeOurVariables();
   if (!Target.Linked.HasRuntime)
@@ -150,8 +150,12 @@ static absl::Status runNative(const RunOptions &Options, const Program &Target,
       return Loaded;
 
   unsetenv("JITSCOPE_OUTPUT");
+  std::string ForPass = formatOptions(Options, Option::Pass);
+  if (const char *Earlier = getenv("JITSCOPE_OPTIONS");
+      Earlier && !ForPass.empty())
+    ForPass = absl::StrCat(Earlier, ";", ForPass);
   for (const auto &[Name, Value] :
-       {std::pair("JITSCOPE_OPTIONS", formatOptions(Options, Option::Pass)),
+       {std::pair("JITSCOPE_OPTIONS", ForPass),
         std::pair("JITSCOPE_TIMELINE", findTimelineSize(Options)),
         std::pair("_JITSCOPE_COMMAND", absl::StrJoin(Target.Words, " "))})
     if (!Value.empty())

@@ -131,6 +131,17 @@ static const char *explainNoProfile(const Program &Command) {
              : " created no LLJIT or MCJIT that jitscope could attach to";
 }
 
+/// Such a file is all that a program leaves if it ends before a checkpoint.
+static bool hasOnlyEmptyFiles(const fs::path &Folder) {
+  size_t Files = 0, Empty = 0;
+  runtime::forEachName(Folder.c_str(), [&](std::string_view Name) {
+    std::error_code Missing;
+    Files += Name.ends_with(".jitscope");
+    Empty += Name.ends_with(".jitscope") && is_empty(Folder / Name, Missing);
+  });
+  return Files && Empty == Files;
+}
+
 absl::Status supervise(const Program &Command, const RunOutputs &To) {
   runtime::Console Shown;
   absl::StatusOr<fs::path> Folder = makePrivateFolder(To);
@@ -153,7 +164,13 @@ absl::Status supervise(const Program &Command, const RunOutputs &To) {
   // library.
   if (Command.Is == Program::Native)
     unsetenv("LD_PRELOAD");
+  bool WasCutShort =
+      Command.Is == Program::Native && hasOnlyEmptyFiles(*Folder);
   absl::StatusOr<std::string> Joined = takeProfiles(*Folder, To.Quiet);
+  if (WasCutShort)
+    Joined = absl::DataLossError(
+        Command.Words[0] +
+        " ended by _exit, exec or SIGKILL before its first checkpoint");
   if (!Ended.ok())
     return Ended.status();
 

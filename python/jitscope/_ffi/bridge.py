@@ -117,17 +117,11 @@ class Module:
     def instrument(self) -> None:
         _library().jitscope_bridge_instrument(self._handle)
 
-    def probe_all(self, name: str) -> tuple[Function, str]:
-        """Probe and lower it. Return what its compilation is listed as, and its new name."""
-        probe = _load_private(
-            _llvm_major, "probe_all", POINTER(Descriptor), c_void_p, POINTER(c_char_p), c_void_p
-        )
-        identifier = c_char_p(encode(name))
+    def probe_all(self, name: str) -> str:
+        """Probe and lower it. Return its name with the suffix that keeps caches apart."""
+        probe = _load_private(_llvm_major, "probe_all", c_char_p, c_void_p, c_char_p, c_void_p)
         declare = ctypes.cast(find("jitscope_declare"), c_void_p)
-        whole = probe(self._handle, identifier, declare).contents
-        texts = (whole.name, whole.signature, whole.file, identifier.value or b"")
-        name, signature, file, new_name = (text.decode(errors="replace") for text in texts)
-        return Function(name, signature, file, whole.line, whole.role), new_name
+        return str(probe(self._handle, encode(name), declare).decode())
 
     def add_sums(self, symbols: Iterable[str]) -> set[str]:
         """Count the calls of these small functions, and return those whose calls all are."""

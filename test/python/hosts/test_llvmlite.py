@@ -45,6 +45,11 @@ SET_UP = '''
         engine.add_module(module)
         return engine, engine.get_function_address(name=SYMBOL)
 
+    def mcjit_linked(module):
+        whole = binding.parse_assembly("")
+        whole.link_in(module)
+        return mcjit(whole)
+
     def orc(module):
         jit = binding.create_lljit_compiler(machine())
         library = binding.JITLibraryBuilder().add_ir(module).export_symbol(SYMBOL).link(jit, "fib")
@@ -61,7 +66,9 @@ SET_UP = '''
 CALLS = 21_891
 
 
-@pytest.mark.parametrize("engine", ["mcjit", "mcjit_unfinalised", "orc", "orc_from_text"])
+@pytest.mark.parametrize(
+    "engine", ["mcjit", "mcjit_unfinalised", "mcjit_linked", "orc", "orc_from_text"]
+)
 def test_counts_and_compilations(here, engine):
     source = f"""
     kept, address = {engine}(jitscope.llvmlite.instrument(plain))
@@ -70,7 +77,9 @@ def test_counts_and_compilations(here, engine):
     assert here.profile(SET_UP + source, "--min-size=0").stdout == "6765 False\n"
     assert here.tree() == {"maths::fib": CALLS, "maths::fib/less": CALLS - 1}
     [compilation] = here.rows("compilations")
-    assert compilation["name"] == ("fib" if engine == "orc_from_text" else "maths::fib")
+    assert compilation["name"] == (
+        "library fib" if engine.startswith("orc") else "module with _ZN5maths3fibEl"
+    )
     assert here.warnings() == []
     here.check_times_add_up()
 
@@ -86,6 +95,31 @@ def test_code_from_before_a_profile_is_in_it(here):
     here.python(here.write("script.py", SET_UP + source))
     assert here.calls() == {"maths::fib": CALLS, "less": None}
     assert here.functions()["less"]["skipped"] == "small"
+
+
+def test_a_lookup_compiles_what_the_function_needs(here):
+    source = """
+    caller = f"declare i64 @{SYMBOL}(i64) define i64 @outer(i64 %n) {{"
+    caller += f"%r = call i64 @{SYMBOL}(i64 %n) ret i64 %r }}"
+    engine = binding.create_mcjit_compiler(binding.parse_assembly(caller), machine())
+    engine.add_module(jitscope.llvmlite.instrument(plain))
+    print(call(engine.get_function_address("outer")))
+    engine.finalize_object()
+    """
+    here.profile(SET_UP + source)
+    [compilation] = here.rows("compilations")
+    assert compilation["name"] == "module with _ZN5maths3fibEl and 1 more"
+
+
+def test_the_first_use_may_be_inside_a_chain_of_calls(here):
+    source = """
+    jit = binding.create_lljit_compiler(machine())
+    builder = binding.JITLibraryBuilder().add_ir(jitscope.llvmlite.instrument(plain))
+    library = builder.export_symbol(SYMBOL).link(jit, "fib")
+    print(call(library[SYMBOL]))
+    """
+    here.profile(SET_UP + source)
+    assert here.calls()["maths::fib"] == CALLS
 
 
 def test_a_cache_by_name_keeps_probed_code_apart(here):

@@ -110,7 +110,7 @@ std::vector<CompileCost> computeCompileCosts(Analysis &A) {
   std::map<size_t, size_t> BySubject;
   for (const FunctionTotal &Total : A.getTotals(Grouping::ByFunction))
     if (const Subject &S = Functions.getSubjects()[Total.Subject];
-        S.IsFromPython && !S.IsGenerated) {
+        S.IsFromPython && !S.IsGenerated && S.Kind != Role::Module) {
       BySubject[Total.Subject] = Costs.size();
       Costs.push_back({&S, &Total});
     }

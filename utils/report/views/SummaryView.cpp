@@ -179,7 +179,8 @@ static std::vector<std::string> summariseFindings(const Findings &Found,
 /// Points to --explain if one function of Numba's takes much of the run.
 static void writeHint(std::ostream &Out, Analysis &A, const Findings &Found) {
   for (const Process &Each : A.getProfile().Processes)
-    if (absl::StrContains(Each.getProperty("options"), "explain"))
+    if (absl::StrContains(Each.getProperty("options"), "explain") ||
+        Each.getProperty("host") == "llvmlite")
       return;
   const std::vector<FunctionTotal> &Totals = A.getTotals(Grouping::ByFunction);
   auto Slowest = std::ranges::max_element(Totals, {}, &FunctionTotal::SelfNs);

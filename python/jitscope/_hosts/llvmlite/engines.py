@@ -1,7 +1,10 @@
-"""Lets llvmlite's two JITs link probed modules, and records how long they take to compile them."""
+"""Lets llvmlite's two JITs link probed modules, and records how long they take to compile.
+
+llvmlite does not say which function it is compiling, so each compilation is that of a module.
+"""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -11,35 +14,35 @@ from jitscope._ffi import runtime
 from jitscope._ffi.function import MODULE, Function
 from jitscope._run import active
 
-# A module has this attribute until it is compiled. ORC's builder has a list of them.
-_WAITING = "_jitscope_listed_as"
+# Attributes that we give to modules.
+_PROBED, _COMPILED = "_jitscope_is_probed", "_jitscope_is_compiled"
 
 
-def expect(module: Any, listed_as: Function) -> None:
-    setattr(module, _WAITING, listed_as)
+def mark(module: Any) -> None:
+    setattr(module, _PROBED, True)
 
 
 @functools.cache
 def install() -> None:
     for symbol, address in runtime.probe_symbols().items():
         binding.add_symbol(symbol, address)
-    _wrap(binding.ExecutionEngine, "finalize_object", _take_all)
-    _wrap(binding.ExecutionEngine, "get_function_address", _take_defining)
-    _wrap(binding.TargetMachine, "emit_object", lambda _, module: _take([module]))
-    _wrap(binding.JITLibraryBuilder, "add_ir", _prepare_builder)
-    _wrap(binding.JITLibraryBuilder, "link", _take_from_builder)
+    _wrap(binding.ModuleRef, "link_in", _pass_mark_on)
+    _wrap(binding.ExecutionEngine, "finalize_object", _before_finalising)
+    _wrap(binding.ExecutionEngine, "get_function_address", _before_looking_up)
+    _wrap(binding.TargetMachine, "emit_object", _before_emitting)
+    _wrap(binding.JITLibraryBuilder, "link", _before_linking)
 
 
-def _wrap(owner: type, name: str, take: Callable[..., list[Function]]) -> None:
-    """`take` gets the method's arguments, and says what the method is about to compile."""
+def _wrap(owner: type, name: str, before: Callable[..., str | None]) -> None:
+    """`before` gets the method's arguments, and names what the method will compile, if anything."""
     original = getattr(owner, name)
 
     @functools.wraps(original)
     def recorded(*args: Any, **kwargs: Any) -> Any:
-        compiled = []
+        compiled = None
         # The original gives the better error for wrong arguments.
         with suppress(TypeError):
-            compiled = take(*args, **kwargs)
+            compiled = before(*args, **kwargs)
         if not compiled or not active.recordings:
             return original(*args, **kwargs)
         with _compiling(compiled):
@@ -49,9 +52,8 @@ def _wrap(owner: type, name: str, take: Callable[..., list[Function]]) -> None:
 
 
 @contextmanager
-def _compiling(modules: list[Function]) -> Iterator[None]:
-    whole = modules[0] if len(modules) == 1 else Function(f"({len(modules)} modules)", role=MODULE)
-    is_recorded, failure = runtime.begin_compilation(whole, "", "codegen"), ""
+def _compiling(name: str) -> Iterator[None]:
+    is_recorded, failure = runtime.begin_compilation(Function(name, role=MODULE), "", "codegen"), ""
     try:
         yield
     except Exception as error:
@@ -62,32 +64,61 @@ def _compiling(modules: list[Function]) -> Iterator[None]:
             runtime.end_compilation(runtime.CACHE_OFF, "", failure)
 
 
-def _take(modules: Any) -> list[Function]:
-    return [vars(module).pop(_WAITING) for module in list(modules) if hasattr(module, _WAITING)]
+def _name(modules: Iterable[Any]) -> str | None:
+    """Most of llvmlite's modules have no name of their own, so this goes by what they export."""
+    exported = sorted(
+        function.name
+        for module in modules
+        for function in module.functions
+        if not function.is_declaration and function.linkage == binding.Linkage.external
+    )
+    others = f" and {len(exported) - 1} more" if len(exported) > 1 else ""
+    return f"module with {exported[0]}{others}" if exported else None
 
 
-def _take_all(engine: Any) -> list[Function]:
-    return _take(engine._modules)
+def _list_waiting(engine: Any) -> list[Any]:
+    """Numba's engine has no marked module, and records its own compilations."""
+    modules = list(engine._modules)
+    if not any(hasattr(module, _PROBED) for module in modules):
+        return []
+    return [module for module in modules if not hasattr(module, _COMPILED)]
 
 
-def _take_defining(engine: Any, name: str) -> list[Function]:
-    for module in list(engine._modules):
-        with suppress(NameError):
-            if hasattr(module, _WAITING) and not module.get_function(name).is_declaration:
-                return _take([module])
-    return []
+def _take(modules: list[Any]) -> str | None:
+    for module in modules:
+        setattr(module, _COMPILED, True)
+    return _name(modules)
 
 
-def _prepare_builder(builder: Any, llvmir: Any) -> list[Function]:
-    """ORC does not look where add_symbol puts symbols. It also takes a module as text."""
-    is_text = isinstance(llvmir, str) and '"jitscope-' in llvmir
-    if is_text or hasattr(llvmir, _WAITING):
-        for symbol, address in runtime.probe_symbols().items():
-            builder.import_symbol(symbol, address)
-        vars(builder).setdefault(_WAITING, []).append(getattr(llvmir, _WAITING, None))
-    return []
+def _pass_mark_on(module: Any, other: Any, preserve: bool = False) -> None:
+    if hasattr(other, _PROBED):
+        mark(module)
 
 
-def _take_from_builder(builder: Any, lljit: Any, library_name: Any) -> list[Function]:
-    by_name = Function(str(library_name), role=MODULE)
-    return [listed_as or by_name for listed_as in getattr(builder, _WAITING, ())]
+def _before_finalising(engine: Any) -> str | None:
+    return _take(_list_waiting(engine))
+
+
+def _before_looking_up(engine: Any, name: str) -> str | None:
+    """MCJIT compiles the module that defines the function, and then those that it calls into."""
+    waiting, needed, wanted = _list_waiting(engine), [], {name}
+    while found := [module for module in waiting if _list_functions(module, False) & wanted]:
+        needed += found
+        waiting = [module for module in waiting if module not in found]
+        wanted = set().union(*(_list_functions(module, True) for module in found))
+    return _take(needed)
+
+
+def _list_functions(module: Any, declared_only: bool) -> set[str]:
+    return {each.name for each in module.functions if each.is_declaration == declared_only}
+
+
+def _before_emitting(machine: Any, module: Any) -> str | None:
+    return _name([module]) if hasattr(module, _PROBED) else None
+
+
+def _before_linking(builder: Any, lljit: Any, library_name: Any) -> str:
+    """ORC does not look where add_symbol puts symbols."""
+    for symbol, address in runtime.probe_symbols().items():
+        builder.import_symbol(symbol, address)
+    return f"library {library_name}"

@@ -48,8 +48,8 @@ def _probe(plain: Any) -> Any:
     with bridge.open_module() as module:
         module.set_options(_choose_options())
         module.read(plain.as_bitcode())
-        listed_as, name = module.probe_all(plain.name)
+        name = module.probe_all(plain.name)
         probed = binding.parse_bitcode(module.write(), plain._context)
     probed.name = name
-    engines.expect(probed, listed_as)
+    engines.mark(probed)
     return probed
