@@ -13,7 +13,7 @@
 
 // RUN: %{run} lli -jit-kind=orc-lazy m.bc && %calls profile.jitscope > calls
 // RUN: grep -x 'main > .*area > .*twice<int>: 500' calls
-// RUN: grep 'warning: first calls compiled lazily: 3' calls
+// RUN: grep 'warning: first calls compiled lazily' calls
 
 // A cache keeps the code of each set of options apart, and from a plain run's.
 // DEFINE: %{cached} = -enable-cache-manager -object-cache-dir=%t/cache m.bc

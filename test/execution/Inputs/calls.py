@@ -21,7 +21,9 @@ def describe(profile):
     blocks = read_view(profile, "blocks")["rows"]
     for row in sorted(blocks, key=lambda row: (row["name"], row["variant"], row["index"])):
         lines.append(f"block {row['name']} {row['block']}: {row['count']}")
-    lines += [f"warning: {warning}" for warning in tree["warnings"]]
+    # Every module that lli runs with the runtime alone has this one. c-api.test checks it.
+    unseen = "this JIT does not show its compilations"
+    lines += [f"warning: {each}" for each in tree["warnings"] if not each.startswith(unseen)]
     return "\n".join([*lines, "end"])
 
 

@@ -15,7 +15,7 @@ for seed in range(int(count)):
         for passes in (PIPELINE, f"{PIPELINE},{PIPELINE}")
     )
     # The name alone would also match a declaration that nothing uses.
-    assert re.search(rb"call .*@__jitscope_counters_slow", once), (
+    assert re.search(rb"call .*@__jitscope_(counters|tally)_slow", once), (
         f"seed {seed} was not instrumented"
     )
     assert once == twice, f"seed {seed} changed again"
