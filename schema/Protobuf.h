@@ -34,7 +34,7 @@ struct Field {
 inline std::string_view takeBytes(std::string_view &Rest, uint64_t Size) {
   if (Size > Rest.size())
     throw Malformed("it ends in the middle of a field");
-  std::string_view Taken(Rest.data(), Size);
+  std::string_view Taken = Rest.substr(0, Size);
   Rest.remove_prefix(Size);
   return Taken;
 }

@@ -17,9 +17,11 @@ namespace jitscope {
 /// In place of an index, before the function's own entry and after its exit.
 static constexpr unsigned Outside = ~0U;
 
-bool InlinedCallFinder::mayReachProbe(const CallBase &Call) {
+// NOLINTNEXTLINE(misc-no-recursion): its depth is limited.
+bool InlinedCallFinder::mayReachProbe(const CallBase &Call, unsigned Depth) {
+  constexpr unsigned MaxDepth = 32;
   const Function *Callee = Call.getCalledFunction();
-  if (!Callee)
+  if (!Callee || Depth > MaxDepth)
     return true;
   if (Callee->hasFnAttribute(attribute::Leaf) ||
       Callee->hasFnAttribute(attribute::Cheap))
@@ -30,11 +32,11 @@ bool InlinedCallFinder::mayReachProbe(const CallBase &Call) {
   // A function that is still being searched counts as one that does.
   if (auto [Known, IsNew] = ReachesProbe.try_emplace(Callee, true); !IsNew)
     return Known->second;
-  bool Reaches = any_of(instructions(Callee), [&](const Instruction &I) {
-    const auto *Inner = dyn_cast<CallBase>(&I);
-    return Inner && mayReachProbe(*Inner);
-  });
-  return ReachesProbe[Callee] = Reaches;
+  for (const Instruction &I : instructions(Callee))
+    if (const auto *Inner = dyn_cast<CallBase>(&I);
+        Inner && mayReachProbe(*Inner, Depth + 1))
+      return true;
+  return ReachesProbe[Callee] = false;
 }
 
 static bool isBody(Value &Descriptor) {

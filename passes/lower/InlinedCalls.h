@@ -44,7 +44,7 @@ public:
   std::optional<InlinedCalls> find(llvm::Function &F);
 
 private:
-  bool mayReachProbe(const llvm::CallBase &Call);
+  bool mayReachProbe(const llvm::CallBase &Call, unsigned Depth = 0);
   bool visit(llvm::CallBase &Call, unsigned &Open, InlinedCalls &Found);
 
   llvm::DenseMap<const llvm::Function *, bool> ReachesProbe;

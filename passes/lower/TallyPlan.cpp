@@ -46,7 +46,7 @@ void TallyPlan::addGroup(ArrayRef<CallInst *> Group) {
   bool IsFirst = true;
   for (CallInst *Count : Group) {
     auto *Counters = dyn_cast<CallInst>(Count->getArgOperand(0));
-    if (!PlainCounters.contains(Counters))
+    if (!Counters || !PlainCounters.contains(Counters))
       continue;
     if (std::exchange(IsFirst, false))
       Counts.emplace_back(Count, Table.CounterCount++);

@@ -103,8 +103,8 @@ static void registerPasses(PassBuilder &Builder) {
       });
 }
 
-extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo
-__jitscope_get_plugin_info() {
-  return {LLVM_PLUGIN_API_VERSION, "jitscope", JITSCOPE_VERSION,
+extern "C" __attribute__((visibility("default"))) void
+__jitscope_get_plugin_info(PassPluginLibraryInfo &Info) {
+  Info = {LLVM_PLUGIN_API_VERSION, "jitscope", JITSCOPE_VERSION,
           registerPasses};
 }

@@ -57,8 +57,10 @@ llvmGetPassPluginInfo() {
       refuseVersion("another");
     refuse("the plugin cannot load its passes: " + Cause);
   }
-  return reinterpret_cast<PassPluginLibraryInfo (*)()>(
-      dlsym(Passes, "__jitscope_get_plugin_info"))();
+  PassPluginLibraryInfo Info{};
+  reinterpret_cast<void (*)(PassPluginLibraryInfo &)>(
+      dlsym(Passes, "__jitscope_get_plugin_info"))(Info);
+  return Info;
 }
 
 /// As with "lli -load", which has no passes.

@@ -21,7 +21,9 @@ static constexpr StringLiteral MetadataName = "jitscope.callees";
 /// Helpers that each call several others would double the rows at each level.
 static constexpr size_t MaxRows = 64;
 
+namespace {
 enum Operand : uint8_t { Name, Signature, Symbol, File, Line, Caller, Times };
+} // namespace
 
 static ArrayRef<MDOperand> getNoted(const Function &Small) {
   const MDNode *Rows = Small.getMetadata(MetadataName);

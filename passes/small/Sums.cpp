@@ -138,7 +138,7 @@ static void keepSums(Function &F, ArrayRef<CallInst *> Sums, Verdict &Result) {
     else if (Costs.mayHaveDoneHarm(Added, Sum->hasFnAttr(Conditional)))
       Result.Doubtful.insert(getSymbol(*Sum));
     // Callers must inline the function as they would without the sum.
-    auto Paid = int(
+    auto Paid = int64_t(
         count_if(Added, [](const Instruction *I) { return !isa<PHINode>(I); }));
     Sum->addFnAttr(
         Attribute::get(F.getContext(), "call-inline-cost",

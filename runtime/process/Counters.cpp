@@ -93,6 +93,11 @@ static uint64_t *addTally(Thread &Self, const jitscope_tally &Described,
   return Self.Tallied.add(Current, Described, std::move(Rows)).Counters.data();
 }
 
+static uint64_t *loseTally() {
+  LostCalls.fetch_add(1, std::memory_order_relaxed);
+  return Discarded;
+}
+
 uint64_t *findTally(const jitscope_tally *Described,
                     const void *Code) noexcept {
   RuntimeScope Scope;
@@ -105,10 +110,9 @@ uint64_t *findTally(const jitscope_tally *Described,
       return Known ? Known->counters : addTally(Self, *Described, Code);
     }
   } catch (const std::exception &) {
-    // It is lost in the same way as below.
+    return loseTally();
   }
-  LostCalls.fetch_add(1, std::memory_order_relaxed);
-  return Discarded;
+  return loseTally();
 }
 
 } // namespace jitscope::runtime

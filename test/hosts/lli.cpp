@@ -65,6 +65,7 @@
 #include <cstring>
 #include <unistd.h>
 
+// NOLINTBEGIN(misc-use-internal-linkage): the names above have no other part.
 namespace shapes {
 template <typename T> T twice(T Value) { return 2 * Value; }
 
@@ -73,6 +74,7 @@ struct Square {
   volatile int Side = 2;
 };
 } // namespace shapes
+// NOLINTEND(misc-use-internal-linkage)
 
 int main(int Count, char **Arguments) {
   int Total = 0;
