@@ -38,11 +38,11 @@
 // EXIT: status 7
 
 // lli has signal handlers of its own.
-// RUN: not --crash %{run} lli m.bc abort
-// RUN: %calls profile.jitscope | grep 'warning: .*SIGABRT'
+// RUN: not --crash %{run} lli m.bc crash
+// RUN: %calls profile.jitscope | grep 'warning: .*SIG\(ILL\|TRAP\)'
 
 // RUN: %{run} lli m.bc fork && %calls profile.jitscope | grep 'program forked'
-// RUN: %{run} lli m.bc _exit 2>&1 | grep 'lost: lli ended by _exit'
+// RUN: %{run} lli m.bc _exit 2>&1 | grep 'lost: lli ended abruptly'
 
 // The program sees the libraries that it would have seen, wherever ours are.
 // RUN: %{run} lli m.bc preloaded | grep -x nothing
@@ -87,8 +87,8 @@ int main(int Count, char **Arguments) {
   if (strcmp(Asked, "_exit") == 0 ||
       (strcmp(Asked, "fork") == 0 && fork() == 0))
     _exit(0);
-  if (strcmp(Asked, "abort") == 0)
-    abort();
+  if (strcmp(Asked, "crash") == 0)
+    __builtin_trap();
   if (const char *Loaded = getenv("LD_PRELOAD");
       strcmp(Asked, "preloaded") == 0)
     puts(Loaded ? Loaded : "nothing");

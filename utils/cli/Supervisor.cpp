@@ -168,9 +168,9 @@ absl::Status supervise(const Program &Command, const RunOutputs &To) {
       Command.Is == Program::Native && hasOnlyEmptyFiles(*Folder);
   absl::StatusOr<std::string> Joined = takeProfiles(*Folder, To.Quiet);
   if (WasCutShort)
-    Joined = absl::DataLossError(
-        Command.Words[0] +
-        " ended by _exit, exec or SIGKILL before its first checkpoint");
+    Joined = absl::DataLossError(Command.Words[0] +
+                                 " ended abruptly before its first checkpoint, "
+                                 "as by _exit, exec, abort or SIGKILL");
   if (!Ended.ok())
     return Ended.status();
 
