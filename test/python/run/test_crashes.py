@@ -59,7 +59,7 @@ def compare_ends(here, ending, *python_options):
     plain = here.python(*python_options, "script.py", **options)
     profiled = here.python(*python_options, "-m", "jitscope", "script.py", **options)
     assert (profiled.returncode, profiled.stdout) == (plain.returncode, plain.stdout)
-    assert here.calls()["step"] == 5000
+    assert here.functions()["step"]["calls_seen"] == 5000
     return profiled
 
 
@@ -114,16 +114,20 @@ run(int(signal.SIGTERM))
 def test_a_running_program_can_be_read_and_then_killed(here):
     here.write("script.py", PROGRAM + "print(flush=True)\nwhile True: run(0)")
     process, seen = here.start("script.py"), []
+
+    def count_steps():
+        return here.functions().get("step", {}).get("calls_seen")
+
     try:
         deadline = time.monotonic() + 120
         while len(set(seen)) < 2 and time.monotonic() < deadline:
             time.sleep(0.2)
-            if (here.path / "profile.jitscope").exists() and (calls := here.calls().get("step")):
+            if (here.path / "profile.jitscope").exists() and (calls := count_steps()):
                 seen.append(calls)
     finally:
         process.kill()
         process.communicate()
-    assert here.calls()["step"] >= seen[-1] > seen[0]
+    assert count_steps() >= seen[-1] > seen[0]
     assert "was killed or is still running" in here.warnings()[0]
 
 

@@ -285,7 +285,11 @@ def test_the_programs_own_profiler_works_and_gives_a_warning(here):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [((), "reading XLA's traces took too long"), (("--timeline",), "XLA's trace reached 8 MiB")],
+    [
+        # Well above the size at which a pause is due, so that the pause comes first.
+        (["--jax-trace-size=24"], "reading XLA's traces took too long"),
+        (["--jax-trace-size=8", "--timeline"], "XLA's trace reached 8 MiB"),
+    ],
 )
 def test_the_trace_is_bounded(here, options, cause):
     profile(
@@ -299,7 +303,6 @@ def test_the_trace_is_bounded(here, options, cause):
         for _ in range(300_000):
             shift(x)
         """,
-        "--jax-trace-size=8",
         *options,
     )
     assert any(cause in warning for warning in here.warnings())

@@ -52,8 +52,10 @@ def test_counts_stay_exact_and_memory_level(here):
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_calls_reach_the_checkpoints(here, stop):
     source = """
-    import time
+    import signal, time
 
+    # A job in the background of a script starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     print("ready", flush=True)
     while True:
         product(large).block_until_ready()

@@ -96,7 +96,8 @@ def test_the_slow_line_gets_the_time_cold_and_warm(here):
         check_slow_lines(here, names.split())
 
         functions = here.functions()
-        assert (functions["small"]["calls"], functions["pasted"]["calls"]) == (8_100_000, None)
+        assert functions["small"]["calls"] == 100_000 * functions["helped"]["calls"]
+        assert functions["pasted"]["calls"] is None
         for helper in (functions["small"], functions["pasted"]):
             assert helper["estimated"]
             assert 0.2 < helper["total_ns"] / functions["helped"]["total_ns"] < 0.8

@@ -62,7 +62,7 @@ def test_simulation_on_a_cold_and_a_warm_cache(here, plain_first):
         assert signatures["forces(float64[::1])"]["calls"] == 20
         assert signatures["forces(float32[::1])"]["calls"] == 10
         soften = here.functions()["soften"]
-        assert (soften["skipped"], soften["calls"]) == ("small", None)
+        assert (soften["skipped"], soften["calls"]) == ("small", 7_500_000)
     outputs.add(here.python("simulation/main.py").stdout)
     assert len(outputs) == 1
 
