@@ -22,6 +22,7 @@ tools = Path(config.llvm_tools_dir)
 search_path = [build / "bin", tools, tools.parent / "libexec/llvm", os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(map(str, search_path))
 config.available_features.add(platform.machine())
+config.available_features.add(f"llvm-{config.llvm_major}")
 if all(map(shutil.which, ["aarch64-linux-gnu-g++", "qemu-aarch64", "qemu-x86_64"])):
     config.available_features.add("emulators")
 elif os.environ.get("CI"):

@@ -126,6 +126,8 @@ TEST_F(Orc, RunsAfterTheHostsTransformWheneverThatIsSet) {
 }
 
 TEST_F(Orc, RecordsOnCompileThreads) {
+  if (LLVM_VERSION_MAJOR == 19)
+    GTEST_SKIP() << "even without jitscope, it can run a callee too early";
   auto Jit = cantFail(LLJITBuilder().setNumCompileThreads(4).create());
   profile(*Jit);
   EXPECT_EQ(addAndCallBoth(*Jit), 42);
