@@ -49,8 +49,9 @@ substitute("%python", sys.executable)
 substitute("%cmake", config.cmake)
 substitute("%cxx", config.cxx)
 substitute("%link_flags", *config.link_flags.split())
-substitute("%clangxx", tools / "clang", "--driver-mode=g++", *config.clang_flags)
-substitute("%clang", tools / "clang", *config.clang_flags)
+clang = tools / f"clang-{config.llvm_major}"
+substitute("%clangxx", clang, "--driver-mode=g++", *config.clang_flags)
+substitute("%clang", clang, *config.clang_flags)
 
 # As one translation unit, which compiles five times as fast.
 needs_libraries = ("abi/NativeWrapper", "abi/Importers", "importers/")
